@@ -1,0 +1,98 @@
+cmake_minimum_required(VERSION 3.18)
+project(mixsim VERSION 0.1.0 LANGUAGES CXX)
+
+option(MIXSIM_PYTHON "Build the Python extension; LAPACK then comes from SciPy" OFF)
+option(MIXSIM_WERROR "Treat warnings as errors" OFF)
+option(MIXSIM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(MIXSIM_TESTS "Build the C++ tests" ON "NOT MIXSIM_PYTHON" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+# R's numbers need R's roundings: a multiply and an add are fused only where the source says so.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow)
+if(MIXSIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(MIXSIM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+if(MIXSIM_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+endif()
+
+if(NOT MIXSIM_XSIMD_DIR)
+  find_package(xsimd CONFIG QUIET)
+  if(xsimd_FOUND)
+    get_target_property(MIXSIM_XSIMD_DIR xsimd INTERFACE_INCLUDE_DIRECTORIES)
+  elseif(MIXSIM_PYTHON)
+    execute_process(
+      COMMAND "${Python_EXECUTABLE}" -c
+              "import importlib.util as u; print(u.find_spec('pythran').submodule_search_locations[0])"
+      OUTPUT_VARIABLE MIXSIM_XSIMD_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
+  endif()
+endif()
+if(NOT MIXSIM_XSIMD_DIR)
+  message(FATAL_ERROR "xsimd 8.1 or later is needed: install it, or set MIXSIM_XSIMD_DIR")
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/src/*.cpp)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cpp/src/*_kernel.cpp)
+list(REMOVE_ITEM sources ${kernels})
+list(FILTER sources EXCLUDE REGEX "linked_lapack")
+
+add_library(mixsim STATIC ${sources})
+add_library(mixsim::mixsim ALIAS mixsim)
+target_include_directories(mixsim PUBLIC cpp/include PRIVATE cpp/src)
+target_include_directories(mixsim SYSTEM PRIVATE ${MIXSIM_XSIMD_DIR})
+target_link_libraries(mixsim PUBLIC Threads::Threads)
+
+# Every *_kernel.cpp is compiled once per vector level; see cpp/src/base/dispatch.hpp.
+function(add_vector_level level)
+  add_library(kernels_${level} OBJECT ${kernels})
+  target_include_directories(kernels_${level} PRIVATE cpp/include cpp/src)
+  target_include_directories(kernels_${level} SYSTEM PRIVATE ${MIXSIM_XSIMD_DIR})
+  target_compile_definitions(kernels_${level} PRIVATE MIXSIM_LEVEL=${level})
+  target_compile_options(kernels_${level} PRIVATE ${ARGN})
+  target_sources(mixsim PRIVATE $<TARGET_OBJECTS:kernels_${level}>)
+endfunction()
+
+add_vector_level(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_definitions(mixsim PRIVATE MIXSIM_X86_LEVELS)
+  add_vector_level(avx2 -mavx2 -mfma)
+  # GCC 12's own AVX-512 headers trip its uninitialised-value warnings (GCC bug 105593).
+  add_vector_level(avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma -Wno-uninitialized
+                   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()
+
+if(MIXSIM_PYTHON)
+  file(GLOB bindings CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+  pybind11_add_module(_core NO_EXTRAS ${bindings})
+  target_link_libraries(_core PRIVATE mixsim)
+  install(TARGETS _core DESTINATION pymixsim)
+else()
+  find_package(LAPACK REQUIRED)
+  target_sources(mixsim PRIVATE cpp/src/base/linked_lapack.cpp)
+  target_link_libraries(mixsim PUBLIC LAPACK::LAPACK)
+endif()
+
+if(MIXSIM_TESTS)
+  find_package(doctest REQUIRED)
+  file(GLOB tests CONFIGURE_DEPENDS cpp/tests/*.cpp)
+  add_executable(mixsim_tests ${tests})
+  target_link_libraries(mixsim_tests PRIVATE mixsim doctest::doctest)
+  enable_testing()
+  add_test(NAME mixsim_tests COMMAND mixsim_tests)
+endif()

@@ -1,0 +1,12 @@
+#include "common.hpp"
+
+namespace mixsim::bindings {
+
+void register_base(py::module_ module);
+
+}  // namespace mixsim::bindings
+
+PYBIND11_MODULE(_core, module) {
+  using namespace mixsim::bindings;
+  register_base(module.def_submodule("base"));
+}

@@ -1,0 +1,72 @@
+"""Turn arguments as users hold them into the types of the core, which checks their ranges."""
+
+import numbers
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int64]
+
+LARGEST_INTEGER = 2**31 - 1
+
+
+def as_float(value: Any, name: str) -> float:
+    """Accept one real number, also as an array of one element, which is how R holds it."""
+    if type(value) is float:
+        return value
+    if type(value) is int and abs(value) <= LARGEST_INTEGER:
+        return float(value)
+    array = as_floats(value, name)
+    if array.size != 1:
+        raise TypeError(f"`{name}` must be one number, not {array.size}")
+    return float(array.item())
+
+
+def as_int(value: Any, name: str) -> int:
+    """Accept a whole number, also written as a float such as 1e6."""
+    if type(value) is int and abs(value) <= LARGEST_INTEGER:
+        return value
+    number = as_float(value, name)
+    if not number.is_integer():
+        raise ValueError(f"`{name}` must be a whole number, not {number}")
+    if abs(number) > LARGEST_INTEGER:
+        raise ValueError(f"`{name}` is {number:.0f}; its size is limited to {LARGEST_INTEGER}")
+    return int(number)
+
+
+def as_bool(value: Any, name: str) -> bool:
+    if value is True or value is False:
+        return value
+    if isinstance(value, numbers.Real | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise TypeError(f"`{name}` must be True or False, not {value!r}")
+
+
+def as_interval(value: Any, name: str) -> tuple[float, float]:
+    try:
+        lower, upper = value
+    except (TypeError, ValueError):
+        raise ValueError(f"`{name}` must be two numbers, (lower, upper), not {value!r}") from None
+    return as_float(lower, name), as_float(upper, name)
+
+
+def as_floats(value: Any, name: str) -> Floats:
+    """Accept real numbers in any array-like form; the result may share memory with `value`."""
+    if type(value) is np.ndarray and value.dtype == np.float64:
+        return value
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"`{name}` must be rectangular, but its rows differ in length") from None
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise ValueError(f"`{name}` has masked values")
+    if array.dtype.kind not in "biuf":
+        for item in array.flat:
+            if not isinstance(item, numbers.Real):
+                raise TypeError(f"`{name}` must hold real numbers, not {item!r}")
+    try:
+        return array.astype(np.float64)
+    except OverflowError:
+        raise ValueError(f"`{name}` holds a number beyond the range of a float") from None
