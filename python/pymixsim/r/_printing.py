@@ -133,7 +133,7 @@ def _format_slices(array: NDArray[Any]) -> str:
     shown = min(count, max(1, MAX_PRINT // max(1, array.shape[0] * array.shape[1])))
     lines = []
     for position in range(shown):
-        index = np.unravel_index(position, array.shape[2:], order="F")
+        index: Any = np.unravel_index(position, array.shape[2:], order="F")
         heading = ", , " + ", ".join(str(i + 1) for i in index)
         lines += [heading, "", format_matrix(array[(..., *index)]), ""]
     if shown < count:
