@@ -3,10 +3,12 @@
 namespace mixsim::bindings {
 
 void register_base(py::module_ module);
+void register_random(py::module_ module);
 
 }  // namespace mixsim::bindings
 
 PYBIND11_MODULE(_core, module) {
   using namespace mixsim::bindings;
   register_base(module.def_submodule("base"));
+  register_random(module.def_submodule("random"));
 }

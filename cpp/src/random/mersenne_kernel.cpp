@@ -1,4 +1,4 @@
-// MT19937 (Matsumoto and Nishimura 1998), as plain loops that the compiler vectorises.
+// Plain loops that the compiler vectorises.
 #include "random/mersenne_kernel.hpp"
 
 #include "base/lanes.hpp"
@@ -28,17 +28,7 @@ void TwistKernel<level>::run(std::uint32_t* words) {
 
 template <VectorLevel level>
 void UniformKernel<level>::run(const std::uint32_t* words, int count, double* uniforms) {
-  constexpr double kInPlaceOfZero = 0.5 * 2.328306437080797e-10;
-  for (int i = 0; i < count; ++i) {
-    std::uint32_t word = words[i];
-    word ^= word >> 11;
-    word ^= (word << 7) & 0x9d2c5680u;
-    word ^= (word << 15) & 0xefc60000u;
-    word ^= word >> 18;
-    // word / 2^32, through a signed integer because only those convert in one instruction.
-    const double value = static_cast<std::int32_t>(word ^ 0x80000000u) * 0x1p-32 + 0.5;
-    uniforms[i] = value > kInPlaceOfZero ? value : kInPlaceOfZero;
-  }
+  for (int i = 0; i < count; ++i) uniforms[i] = to_uniform(temper(words[i]));
 }
 
 template struct TwistKernel<kLevel>;

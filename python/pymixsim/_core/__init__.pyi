@@ -1,1 +1,2 @@
 from . import base as base
+from . import random as random

@@ -1,0 +1,24 @@
+// Variates by the published algorithms that R uses, so that they consume the stream as R does.
+#pragma once
+
+#include <vector>
+
+#include "mixsim/random/generator.hpp"
+
+namespace mixsim {
+
+/// Rate 1.
+double draw_exponential(Generator& generator);
+
+/// Scale 1; shape >= 0.
+double draw_gamma(Generator& generator, double shape);
+
+int draw_binomial(Generator& generator, int trials, double probability);
+
+/// Scales finite, non-negative weights to sum to 1.
+std::vector<double> to_probabilities(std::vector<double> weights);
+
+std::vector<int> draw_multinomial(Generator& generator, int trials,
+                                  const std::vector<double>& probabilities);
+
+}  // namespace mixsim

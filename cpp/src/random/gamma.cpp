@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+#include "mixsim/base/errors.hpp"
+#include "mixsim/random/distributions.hpp"
+
+namespace mixsim {
+namespace {
+
+/// x (c[n-1] + x (c[n-2] + ...)), coefficients from the highest power down.
+double series(std::initializer_list<double> coefficients, double x) {
+  double value = 0;
+  for (const double coefficient : coefficients) value = (value + coefficient) * x;
+  return value;
+}
+
+/// Algorithm GS of Ahrens and Dieter (1974), for shape < 1.
+double small_shape_gamma(Generator& generator, double shape) {
+  const double bound = 1 + 0.36787944117144233 * shape;
+  for (;;) {
+    const double p = bound * generator.uniform();
+    const double x = p >= 1 ? -std::log((bound - p) / shape) : std::exp(std::log(p) / shape);
+    if (draw_exponential(generator) >= (p >= 1 ? (1 - shape) * std::log(x) : x)) return x;
+  }
+}
+
+/// Algorithm GD of Ahrens and Dieter (1982), for shape >= 1: the variate is (s + t / 2)^2 with
+/// s^2 = shape - 1/2 and t close to normal.
+class LargeShapeGamma {
+ public:
+  explicit LargeShapeGamma(double shape) : shape_(shape), s2_(shape - 0.5), s_(std::sqrt(s2_)) {}
+
+  double draw(Generator& generator) const {
+    const double root = s_ + 0.5 * draw_t(generator);
+    return root * root;
+  }
+
+ private:
+  struct LaplaceHat {
+    double centre, width, height;
+  };
+
+  double draw_t(Generator& generator) const {
+    const double t = generator.normal();
+    if (t >= 0) return t;
+    const double u = generator.uniform();
+    if ((5.656854 - 12 * s_) * u <= t * t * t) return t;
+    if (s_ + 0.5 * t > 0 && std::log(1 - u) <= log_quotient(t)) return t;
+    return draw_excess(generator);
+  }
+
+  /// From the part of t's density that lies above the normal one.
+  double draw_excess(Generator& generator) const {
+    const LaplaceHat hat = laplace_hat();
+    for (;;) {
+      const double e = draw_exponential(generator);
+      const double u = 2 * generator.uniform() - 1;
+      const double t = hat.centre + (u < 0 ? -hat.width : hat.width) * e;
+      if (t < -0.71874483771719) continue;
+      const double q = log_quotient(t);
+      if (q > 0 && hat.height * std::abs(u) <= std::expm1(q) * std::exp(e - 0.5 * t * t)) return t;
+    }
+  }
+
+  LaplaceHat laplace_hat() const {
+    if (shape_ <= 3.686) return {0.463 + s_ + 0.178 * s2_, 1.235, 0.195 / s_ - 0.079 + 0.16 * s_};
+    if (shape_ <= 13.022) return {1.654 + 0.0076 * s2_, 1.68 / s_ + 0.275, 0.062 / s_ + 0.024};
+    return {1.77, 0.75, 0.1515 / s_};
+  }
+
+  /// log(density of t / normal density).
+  double log_quotient(double t) const {
+    const double at_zero =
+        series({2.424e-4, 2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669},
+               1 / shape_);
+    const double v = t / (2 * s_);
+    if (std::abs(v) > 0.25) return at_zero - s_ * t + 0.25 * t * t + 2 * s2_ * std::log(1 + v);
+    return at_zero + 0.5 * t * t *
+                         series({0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003,
+                                 0.3333333},
+                                v);
+  }
+
+  double shape_, s2_, s_;
+};
+
+}  // namespace
+
+// Algorithm SA of Ahrens and Dieter (1972).
+double draw_exponential(Generator& generator) {
+  constexpr double kLog2 = 0.6931471805599453;
+  double whole = 0;
+  double u = 2 * generator.uniform();
+  for (; u <= 1; u *= 2) whole += kLog2;
+  u -= 1;
+  if (u <= kLog2) return whole + u;
+
+  // The least of k uniforms, for the first k with u <= sum_{i <= k} log(2)^i / i!.
+  double least = generator.uniform();
+  double term = kLog2, sum = kLog2;
+  for (int k = 2; u > sum && k <= 16; ++k) {
+    least = std::min(least, generator.uniform());
+    term *= kLog2 / k;
+    sum += term;
+  }
+  return whole + least * kLog2;
+}
+
+double draw_gamma(Generator& generator, double shape) {
+  require(std::isfinite(shape) && shape >= 0, "`shape` must be finite and not negative, not ",
+          shape);
+  if (shape == 0) return 0;
+  return shape < 1 ? small_shape_gamma(generator, shape) : LargeShapeGamma(shape).draw(generator);
+}
+
+}  // namespace mixsim
