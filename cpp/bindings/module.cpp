@@ -4,6 +4,7 @@ namespace mixsim::bindings {
 
 void register_base(py::module_ module);
 void register_random(py::module_ module);
+void register_gchisq(py::module_ module);
 
 }  // namespace mixsim::bindings
 
@@ -11,4 +12,5 @@ PYBIND11_MODULE(_core, module) {
   using namespace mixsim::bindings;
   register_base(module.def_submodule("base"));
   register_random(module.def_submodule("random"));
+  register_gchisq(module.def_submodule("gchisq"));
 }

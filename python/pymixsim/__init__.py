@@ -2,6 +2,7 @@
 
 from . import r
 from ._core.base import UnreachableOverlapError
+from ._gchisq import gchisq
 from ._runtime import (
     get_num_threads,
     get_vector_level,
@@ -12,6 +13,7 @@ from ._runtime import (
 
 __all__ = [
     "UnreachableOverlapError",
+    "gchisq",
     "get_num_threads",
     "get_vector_level",
     "r",

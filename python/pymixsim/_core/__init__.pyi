@@ -1,2 +1,3 @@
 from . import base as base
+from . import gchisq as gchisq
 from . import random as random

@@ -1,0 +1,33 @@
+// A checked quadratic form, and its distribution over arrays.
+#pragma once
+
+#include <cstddef>
+
+#include "mixsim/quadform/quadratic_form.hpp"
+#include "mixsim/random/generator.hpp"
+
+namespace mixsim {
+
+class GeneralizedChiSquare {
+ public:
+  enum class Function { cdf, sf, logcdf, logsf, pdf, logpdf, ppf, isf };
+
+  /// Throws InvalidArgument unless the form is valid and not a constant.
+  explicit GeneralizedChiSquare(const QuadraticForm& form);
+
+  /// The terms of non-zero weight, in order of df.
+  const QuadraticForm& form() const { return form_; }
+
+  double evaluate(Function function, double argument) const;
+
+  /// Shares the arguments among the threads.
+  void evaluate(Function function, const double* arguments, std::size_t count,
+                double* values) const;
+
+  void draw(Generator& generator, double* values, std::size_t count) const;
+
+ private:
+  QuadraticForm form_;
+};
+
+}  // namespace mixsim

@@ -1,0 +1,23 @@
+from typing import ClassVar
+
+from .._arguments import Floats
+from .random import Generator
+
+class Function:
+    cdf: ClassVar[Function]
+    sf: ClassVar[Function]
+    logcdf: ClassVar[Function]
+    logsf: ClassVar[Function]
+    pdf: ClassVar[Function]
+    logpdf: ClassVar[Function]
+    ppf: ClassVar[Function]
+    isf: ClassVar[Function]
+
+class GeneralizedChiSquare:
+    def __init__(self, weights: Floats, df: Floats, nc: Floats, sigma: float, /) -> None: ...
+    def evaluate(self, function: Function, arguments: Floats, /) -> Floats: ...
+    def evaluate_one(self, function: Function, argument: float, /) -> float: ...
+    def draw(self, generator: Generator, count: int, /) -> Floats: ...
+    def mean(self) -> float: ...
+    def std(self) -> float: ...
+    def support(self) -> tuple[float, float]: ...

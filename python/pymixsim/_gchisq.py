@@ -1,0 +1,194 @@
+"""The generalized chi-square distribution."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import LARGEST_INTEGER, Floats, as_float, as_floats, as_int
+from ._core.gchisq import Function, GeneralizedChiSquare
+from ._random import RandomState, as_generator
+
+Values: TypeAlias = np.float64 | Floats
+
+
+class gchisq:
+    """The distribution of ``sum(weights * chi2(df, nc)) + sigma * normal``, all independent.
+
+    It works like a frozen distribution of `scipy.stats`. Probabilities and densities keep their
+    relative accuracy, about 1e-11, however far out in either tail.
+
+    Parameters
+    ----------
+    weights : float or 1-d array
+        The weight of each chi-square term, of either sign.
+    df : float or 1-d array
+        Degrees of freedom, positive and not necessarily whole; one for all terms, or one each.
+    nc : float or 1-d array
+        Non-centralities as in `scipy.stats.ncx2`: sums of squared means.
+    sigma : float
+        The standard deviation of the normal term.
+
+    Examples
+    --------
+    >>> import pymixsim as pm
+    >>> law = pm.gchisq([2, 1.5, -1, -4], df=2)
+    >>> print(f"{law.sf(900):.6e}")
+    1.708398e-98
+    >>> law.ppf([0.025, 0.975]).round(3)
+    array([-26.021,  13.494])
+    """
+
+    __module__ = "pymixsim"
+
+    def __init__(
+        self, weights: ArrayLike, df: ArrayLike = 1, nc: ArrayLike = 0, sigma: float = 0
+    ) -> None:
+        self._weights, self._df, self._nc = _broadcast_terms(weights=weights, df=df, nc=nc)
+        self._sigma = as_float(sigma, "sigma")
+        self._core = GeneralizedChiSquare(self._weights, self._df, self._nc, self._sigma)
+
+    @property
+    def weights(self) -> Floats:
+        """The weight of each term."""
+        return self._weights
+
+    @property
+    def df(self) -> Floats:
+        """The degrees of freedom of each term."""
+        return self._df
+
+    @property
+    def nc(self) -> Floats:
+        """The non-centrality of each term."""
+        return self._nc
+
+    @property
+    def sigma(self) -> float:
+        """The standard deviation of the normal term."""
+        return self._sigma
+
+    def cdf(self, x: ArrayLike) -> Values:
+        """Return P(X <= x)."""
+        return self._evaluate(Function.cdf, x, "x")
+
+    def sf(self, x: ArrayLike) -> Values:
+        """Return P(X > x)."""
+        return self._evaluate(Function.sf, x, "x")
+
+    def logcdf(self, x: ArrayLike) -> Values:
+        """Return log P(X <= x), also where `cdf` underflows."""
+        return self._evaluate(Function.logcdf, x, "x")
+
+    def logsf(self, x: ArrayLike) -> Values:
+        """Return log P(X > x), also where `sf` underflows."""
+        return self._evaluate(Function.logsf, x, "x")
+
+    def pdf(self, x: ArrayLike) -> Values:
+        """Return the density at `x`."""
+        return self._evaluate(Function.pdf, x, "x")
+
+    def logpdf(self, x: ArrayLike) -> Values:
+        """Return the log of the density at `x`, also where `pdf` underflows."""
+        return self._evaluate(Function.logpdf, x, "x")
+
+    def ppf(self, q: ArrayLike) -> Values:
+        """Return the x with P(X <= x) = q; as in SciPy, NaN for `q` outside [0, 1]."""
+        return self._evaluate(Function.ppf, q, "q")
+
+    def isf(self, q: ArrayLike) -> Values:
+        """Return the x with P(X > x) = q; as in SciPy, NaN for `q` outside [0, 1]."""
+        return self._evaluate(Function.isf, q, "q")
+
+    def interval(self, confidence: ArrayLike) -> tuple[Values, Values]:
+        """Return the ends of the range that has this probability and equal tails."""
+        level = as_floats(confidence, "confidence")
+        if np.any((level < 0) | (level > 1)):
+            raise ValueError("`confidence` must be between 0 and 1")
+        tail = (1 - level) / 2
+        return self.ppf(tail), self.isf(tail)
+
+    def rvs(
+        self, size: int | Sequence[int] | None = None, random_state: RandomState = None
+    ) -> Values:
+        """Draw an array of shape `size`, or one number if that is None."""
+        shape = () if size is None else _as_shape(size)
+        values = self._core.draw(as_generator(random_state), math.prod(shape))
+        return values.reshape(shape)[()]
+
+    def mean(self) -> np.float64:
+        """Return the mean, ``sum(weights * (df + nc))``."""
+        return np.float64(self._core.mean())
+
+    def var(self) -> np.float64:
+        """Return the variance, ``sum(weights**2 * (2 * df + 4 * nc)) + sigma**2``."""
+        deviation = self._core.std()
+        return np.float64(deviation * deviation)
+
+    def std(self) -> np.float64:
+        """Return the standard deviation."""
+        return np.float64(self._core.std())
+
+    def median(self) -> np.float64:
+        """Return ``ppf(0.5)``."""
+        return np.float64(self.ppf(0.5))
+
+    def support(self) -> tuple[np.float64, np.float64]:
+        """Return the ends of the range of X, each 0 or infinite."""
+        lower, upper = self._core.support()
+        return np.float64(lower), np.float64(upper)
+
+    def _evaluate(self, function: Function, argument: ArrayLike, name: str) -> Values:
+        if isinstance(argument, float):
+            return np.float64(self._core.evaluate_one(function, argument))
+        return self._core.evaluate(function, as_floats(argument, name))[()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._weights, self._df, self._nc, self._sigma)
+
+    def __repr__(self) -> str:
+        parts = [_format_terms(self._weights)]
+        for name, values, default in (("df", self._df, 1), ("nc", self._nc, 0)):
+            if np.any(values != default):
+                shared = np.all(values == values[0])
+                parts.append(f"{name}={values[0] if shared else _format_terms(values)}")
+        if self._sigma:
+            parts.append(f"sigma={self._sigma}")
+        return f"gchisq({', '.join(parts)})"
+
+
+def _broadcast_terms(**arguments: ArrayLike) -> list[Floats]:
+    """Return read-only copies with one entry for each term."""
+    arrays = {name: as_floats(value, name) for name, value in arguments.items()}
+    count, longest = 1, ""
+    for name, array in arrays.items():
+        if array.ndim > 1:
+            raise ValueError(
+                f"`{name}` must be a number or a 1-d array, not of shape {array.shape}"
+            )
+        if array.size != 1:
+            if longest and array.size != count:
+                raise ValueError(f"`{name}` has {array.size} entries, but `{longest}` has {count}")
+            count, longest = array.size, name
+    terms = np.empty((len(arrays), count))
+    for row, array in enumerate(arrays.values()):
+        terms[row] = array
+    terms.flags.writeable = False
+    return [terms[row] for row in range(len(arrays))]
+
+
+def _as_shape(size: int | Sequence[int]) -> tuple[int, ...]:
+    shape = tuple(as_int(length, "size") for length in as_floats(size, "size").flat)
+    if any(length < 0 for length in shape):
+        raise ValueError(f"`size` must not be negative, but is {size}")
+    if math.prod(max(length, 1) for length in shape) > LARGEST_INTEGER:
+        raise ValueError(f"`size` is {size}; one call is limited to {LARGEST_INTEGER} draws")
+    return shape
+
+
+def _format_terms(values: Floats) -> str:
+    if len(values) <= 10:
+        return str(values.tolist())
+    return f"[{', '.join(map(str, values[:3]))}, ... {len(values) - 3} more]"
