@@ -2,6 +2,7 @@
 
 namespace mixsim::bindings {
 
+void register_agreement(py::module_ module);
 void register_base(py::module_ module);
 void register_random(py::module_ module);
 void register_gchisq(py::module_ module);
@@ -13,4 +14,5 @@ PYBIND11_MODULE(_core, module) {
   register_base(module.def_submodule("base"));
   register_random(module.def_submodule("random"));
   register_gchisq(module.def_submodule("gchisq"));
+  register_agreement(module.def_submodule("agreement"));
 }

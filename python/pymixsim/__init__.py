@@ -1,6 +1,7 @@
 """Gaussian mixtures with a prescribed overlap. `pymixsim.r` is the same core with R's names."""
 
 from . import r
+from ._agreement import Agreement, agreement
 from ._core.base import UnreachableOverlapError
 from ._gchisq import gchisq
 from ._runtime import (
@@ -12,7 +13,9 @@ from ._runtime import (
 )
 
 __all__ = [
+    "Agreement",
     "UnreachableOverlapError",
+    "agreement",
     "gchisq",
     "get_num_threads",
     "get_vector_level",
