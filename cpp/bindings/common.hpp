@@ -36,6 +36,9 @@ std::vector<T> to_vector(const Array<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
+/// From a float64 array of any strides, in C order. Quicker than NumPy's conversion.
+std::vector<double> to_vector(py::handle array);
+
 /// Small vectors are copied, which is quicker; large ones hand over their memory.
 template <class T>
 py::array_t<T> to_array(std::vector<T>&& values, py::array::ShapeContainer shape) {

@@ -34,4 +34,12 @@ decltype(auto) dispatch(Args&&... args) {
   return Kernel<VectorLevel::baseline>::run(std::forward<Args>(args)...);
 }
 
+template <VectorLevel>
+struct LaneCountKernel {
+  static int run();
+};
+
+/// Doubles per vector at the level in use.
+inline int lane_count() { return dispatch<LaneCountKernel>(); }
+
 }  // namespace mixsim

@@ -11,6 +11,7 @@ enum class VectorLevel { baseline, avx2, avx512 };
 std::vector<VectorLevel> supported_vector_levels();
 
 VectorLevel vector_level();
+/// Not while another thread is in the library.
 void set_vector_level(VectorLevel level);
 
 }  // namespace mixsim

@@ -1,0 +1,111 @@
+#include "mixture/gaussian_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "mixsim/base/errors.hpp"
+#include "mixsim/base/interrupt.hpp"
+#include "mixsim/base/threads.hpp"
+
+namespace mixsim {
+namespace {
+
+// As in mvrnorm, a negative eigenvalue up to this share of the largest is taken for rounding.
+constexpr double kNegativeTolerance = 1e-6;
+
+constexpr int kBlockRows = 256;
+constexpr int kTaskRows = 16384;
+// Up to here, a copy of the generator for each column would outweigh the column.
+constexpr int kMostRowsForOneStream = 2048;
+
+/// R fills a component's normals column by column. A task that starts partway down therefore has
+/// a stream for each column; one that covers a whole, small component has just one.
+struct Task {
+  int component;
+  std::size_t first_row;
+  int rows;
+  std::vector<Generator> streams;
+};
+
+void add_tasks(int component, std::size_t first_row, int size, int features, Generator& generator,
+               std::vector<Task>& tasks) {
+  if (size <= kMostRowsForOneStream) {
+    tasks.push_back({component, first_row, size, {generator}});
+    generator.skip(Generator::kUniformsPerNormal * size * features);
+    return;
+  }
+  const std::size_t first_task = tasks.size();
+  for (std::size_t done = 0; done < static_cast<std::size_t>(size); done += kTaskRows) {
+    tasks.push_back(
+        {component, first_row + done, std::min(kTaskRows, size - static_cast<int>(done)), {}});
+    tasks.back().streams.reserve(features);
+  }
+  for (int column = 0; column < features; ++column) {
+    check_interrupt();
+    for (std::size_t t = first_task; t < tasks.size(); ++t) {
+      tasks[t].streams.push_back(generator);
+      generator.skip(Generator::kUniformsPerNormal * tasks[t].rows);
+    }
+  }
+}
+
+void run_task(Task& task, const double* mean, const Matrix& root, Rows rows) {
+  const int features = root.rows();
+  const bool one_stream = task.streams.size() == 1;
+  const int block_rows = one_stream && features > 1 ? task.rows : std::min(task.rows, kBlockRows);
+  Matrix normals(block_rows, features);
+  for (int done = 0; done < task.rows; done += block_rows) {
+    const int count = std::min(block_rows, task.rows - done);
+    for (int j = 0; j < features; ++j)
+      task.streams[one_stream ? 0 : j].fill_normal(normals.column(j), count);
+    const Matrix offsets = times_transpose(normals, root);
+    for (int i = 0; i < count; ++i) {
+      double* row = rows[task.first_row + done + i];
+      for (int j = 0; j < features; ++j) row[j] = mean[j] + offsets(i, j);
+    }
+  }
+}
+
+}  // namespace
+
+PrincipalAxes::PrincipalAxes(const Mixture& mixture) {
+  const int p = mixture.features;
+  std::vector<int> distinct;
+  for (int k = 0; k < mixture.components; ++k) {
+    if (k == 0 || !mixture.have_same_covariance(k - 1, k)) distinct.push_back(k);
+    source_.push_back(static_cast<int>(distinct.size()) - 1);
+  }
+  systems_.resize(distinct.size(), {{}, Matrix(0, 0)});
+  roots_.resize(distinct.size(), Matrix(p, p));
+  parallel_for(distinct.size(), 300 + (200.0 + p) * p * p, [&](std::size_t at) {
+    Matrix covariance(p, p);
+    const double* entries = mixture.covariance(distinct[at]);
+    for (int i = 0; i < p; ++i, entries += p) {
+      for (int j = 0; j <= i; ++j) covariance(i, j) = covariance(j, i) = entries[j];
+    }
+    const auto& [values, vectors] = systems_[at] = eigen_as_r(std::move(covariance));
+    require(values.front() >= -kNegativeTolerance * std::abs(values.back()), "`covariances[",
+            distinct[at], "]` is not positive definite: it has the eigenvalue ", values.front());
+    require(std::isfinite(values.back()), "`covariances[", distinct[at],
+            "]` is too large for a float");
+    for (int j = 0; j < p; ++j) {
+      const double deviation = std::sqrt(std::max(values[j], 0.0));
+      for (int i = 0; i < p; ++i) roots_[at](i, p - 1 - j) = vectors(i, j) * deviation;
+    }
+  });
+}
+
+void draw_gaussian_rows(const Mixture& mixture, const PrincipalAxes& axes,
+                        const std::vector<int>& sizes, Generator& generator, Rows rows) {
+  const int p = mixture.features;
+  std::vector<Task> tasks;
+  std::size_t total = 0;
+  for (int k = 0; k < mixture.components; total += sizes[k++])
+    add_tasks(k, total, sizes[k], p, generator, tasks);
+  const double task_values = static_cast<double>(total) * p / static_cast<double>(tasks.size());
+  parallel_for(tasks.size(), 200 + task_values * (4 + p / 16.0), [&](std::size_t t) {
+    run_task(tasks[t], mixture.mean(tasks[t].component), axes.root(tasks[t].component), rows);
+  });
+}
+
+}  // namespace mixsim

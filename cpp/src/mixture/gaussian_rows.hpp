@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "mixsim/base/eigen.hpp"
+#include "mixsim/mixture/mixture.hpp"
+#include "mixsim/random/generator.hpp"
+
+namespace mixsim {
+
+/// A row-major table.
+struct Rows {
+  double* values;
+  std::size_t count, width;
+
+  double* operator[](std::size_t row) const { return values + row * width; }
+};
+
+/// The eigensystem of each covariance, with R's signs. Components that repeat the covariance of the
+/// one before share its system.
+class PrincipalAxes {
+ public:
+  /// Throws InvalidArgument if a covariance has a negative eigenvalue.
+  explicit PrincipalAxes(const Mixture& mixture);
+
+  const Eigensystem& system(int k) const { return systems_[source_[k]]; }
+
+  /// V sqrt(L), with eigenvalues descending.
+  const Matrix& root(int k) const { return roots_[source_[k]]; }
+
+ private:
+  std::vector<int> source_;
+  std::vector<Eigensystem> systems_;
+  std::vector<Matrix> roots_;
+};
+
+/// Fills the first columns of `rows` with sizes[k] points of each component in turn, as MASS's
+/// mvrnorm draws them.
+void draw_gaussian_rows(const Mixture& mixture, const PrincipalAxes& axes,
+                        const std::vector<int>& sizes, Generator& generator, Rows rows);
+
+}  // namespace mixsim

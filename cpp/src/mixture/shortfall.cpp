@@ -1,0 +1,68 @@
+#include "mixture/shortfall.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+
+#include "mixsim/base/errors.hpp"
+
+namespace mixsim {
+
+void Shortfall::record(const Fit& fit) {
+  ++draws_;
+  mean_too_low_ += fit.outcome == Outcome::mean_too_low;
+  mean_too_high_ += fit.outcome == Outcome::mean_too_high;
+  best_mean_ = std::max(best_mean_, fit.mean);
+  if (fit.outcome != Outcome::shapes_too_distinct || fit.met_fault) return;
+  ++too_distinct_;
+  best_limit_ = std::max(best_limit_, fit.limit);
+  const double log_limit = std::log(std::max(fit.limit, 1e-300));
+  log_limit_sum_ += log_limit;
+  log_limit_squares_ += log_limit * log_limit;
+}
+
+/// In many dimensions draws are slow, and their limits much alike: the logarithm is close to
+/// normal. The search ends once the goal is so far above them that Student's t, on the spread seen
+/// so far, leaves the remaining draws less than one chance in a million.
+bool Shortfall::is_hopeless(const Design& design, double goal, int max_draws) const {
+  if (design.spherical || design.features < 30 || too_distinct_ < draws_) return false;
+  const double count = draws_, centre = log_limit_sum_ / count;
+  const double gap = std::log(goal) - centre;
+  // The spread has never been found above a tenth of the depth, unless weights are unequal.
+  if (gap > 0.6 * -centre + (design.min_weight < 1 ? 10 : 2)) return true;
+  if (draws_ < 4) return false;
+  const double variance = (log_limit_squares_ - count * centre * centre) / (count - 1);
+  const double score2 = gap * gap / (variance * (count + 1) / count + 1e-12);
+  const double log_chance = -(count - 1) / 2 * std::log1p(score2 / (count - 1));
+  return gap > 0 && design.min_weight == 1 && log_chance + std::log(max_draws) < std::log(1e-6);
+}
+
+std::string Shortfall::explain(const Design& design, const Targets& targets) const {
+  const char* name = targets.max    ? "`max_overlap`"
+                     : targets.mean ? "`mean_overlap`"
+                                    : "`generalized_overlap`";
+  const double goal = leading_goal(targets).value;
+  const std::string start =
+      concatenate("none of ", draws_, draws_ == 1 ? " draw" : " draws", " met the target: ");
+  if (mean_too_low_ > mean_too_high_) {
+    return concatenate(start, "with `max_overlap` = ", goal,
+                       ", the highest mean reachable was about ", std::setprecision(2), best_mean_,
+                       ". Lower `mean_overlap`, or raise `max_overlap` or `max_draws`");
+  }
+  if (mean_too_high_ > 0) {
+    return concatenate(start, "with `max_overlap` = ", goal,
+                       ", only means above `mean_overlap` = ", *targets.mean,
+                       " were reachable. Raise it or `max_draws`, or lower `max_overlap`");
+  }
+  if (is_due_to_shapes()) {
+    return concatenate(start, name, " is ", goal, ", but the highest reachable was about ",
+                       std::setprecision(2), best_limit_, ", because in ", design.features,
+                       " dimensions the covariances alone keep the components ", "apart. Lower ",
+                       name, design.spherical ? "" : ", `max_eccentricity`", " or `n_features`, ",
+                       targets.mean && targets.max ? "" : "set `homogeneous`, ",
+                       "or raise `max_draws`");
+  }
+  return concatenate(start, name, " = ", goal, " was not reachable to within `tol`. Raise `tol`");
+}
+
+}  // namespace mixsim

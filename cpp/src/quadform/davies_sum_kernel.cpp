@@ -1,0 +1,222 @@
+// Davies' sum, (step / pi) sum_k Im[phi(u_k) exp(-i u_k x)] / u_k, with lanes across the nodes.
+//
+// With f_j = 1 + 2 i u a_j, the conjugate of phi(u) exp(-i u x) is
+//     prod_j f_j^(-df_j / 2) exp(-u^2 (variance / 2 + 2 sum_j b_j^2 / f_j) + i u centred_x).
+// The product and the sum are built as one complex fraction, in seven multiply-adds per term. That
+// replaces a logarithm, an arctangent and a division per term.
+#include "base/lanes.hpp"
+#include "mixsim/base/interrupt.hpp"
+#include "quadform/davies_kernel.hpp"
+
+namespace mixsim {
+namespace {
+
+constexpr double kPi = 3.14159265358979323846;
+// Short loops over a block let the processor overlap the long chains of different nodes.
+constexpr int kBlockVectors = 8;
+constexpr int kBlockNodes = kBlockVectors * kLanes;
+
+/// sum_j b_j^2 / f_j = numerator / product
+struct Fraction {
+  Lanes product_re, product_im, numerator_re, numerator_im;
+  /// arg(product) = atan(im / re) + pi half_turns. A factor turns by less than a right angle, so
+  /// each change in the sign of the real part is one half turn.
+  Lanes half_turns;
+
+  static Fraction empty() { return {Lanes(1.0), Lanes(0.0), Lanes(0.0), Lanes(0.0), Lanes(0.0)}; }
+
+  void multiply(Lanes x, Lanes linear2, Lanes direction) {
+    const Lanes re = fnma(x, product_im, product_re), im = fma(x, product_re, product_im);
+    const Lanes top_re = fnma(x, numerator_im, numerator_re),
+                top_im = fma(x, numerator_re, numerator_im);
+    numerator_re = fma(linear2, product_re, top_re);
+    numerator_im = fma(linear2, product_im, top_im);
+    half_turns += select((re < Lanes(0.0)) ^ (product_re < Lanes(0.0)), direction, Lanes(0.0));
+    product_re = re;
+    product_im = im;
+  }
+
+  Lanes norm() const { return fma(product_re, product_re, product_im * product_im); }
+
+  /// The parts of numerator / product, times norm().
+  Lanes sum_re() const { return fma(numerator_re, product_re, numerator_im * product_im); }
+  Lanes sum_im() const { return fms(numerator_im, product_re, numerator_re * product_im); }
+
+  /// The imaginary part, once the product is turned into the right half-plane.
+  Lanes folded_im() const { return select(product_re < Lanes(0.0), -product_im, product_im); }
+
+  /// These terms' share of the phase.
+  Lanes phase(Lanes u) const {
+    return Lanes(0.5) * fma(Lanes(kPi), half_turns, atan(folded_im() / abs(product_re))) +
+           Lanes(2.0) * u * u * sum_im() / norm();
+  }
+};
+
+/// A term of the sum is exp(exponent) (in_phase sin(angle) + quadrature cos(angle)).
+struct Wave {
+  Lanes exponent, angle, in_phase, quadrature;
+  Lanes phase_size;  ///< sum_j |phase of term j|, less its part linear in u; only if traced
+};
+
+struct SineCosine {
+  Lanes sine, cosine;
+};
+
+/// Taylor series on [-pi/2, pi/2], to 4e-15. Far quicker than a general routine for large angles.
+inline SineCosine sine_cosine(Lanes angle) {
+  const Lanes turns = angle * Lanes(0.5 / kPi);
+  const Lanes fraction = turns - nearbyint(turns);
+  const Mask behind = abs(fraction) > Lanes(0.25);
+  const Lanes r =
+      Lanes(2 * kPi) * select(behind, copysign(Lanes(0.5), fraction) - fraction, fraction);
+  const Lanes minus_r2 = -r * r;
+  constexpr int kOrder = 19;
+  double factorial = 121645100408832000.0;
+  Lanes sine(1 / factorial), cosine(kOrder / factorial);
+#pragma GCC unroll 10
+  for (int n = kOrder - 2; n >= 1; n -= 2) {
+    factorial /= (n + 2) * (n + 1);
+    sine = fma(sine, minus_r2, Lanes(1 / factorial));
+    cosine = fma(cosine, minus_r2, Lanes(n / factorial));
+  }
+  return {r * sine, select(behind, -cosine, cosine)};
+}
+
+template <bool kTraced>
+class Summation {
+ public:
+  Summation(const DaviesProblem& problem, const DaviesGrid& grid) : problem_(problem), grid_(grid) {
+    if constexpr (kTraced) {
+      phase_slope_ = __builtin_fabs(problem.x);
+      for (int j = 0; j < problem.count; ++j) {
+        phase_slope_ += problem.linear2[j] / __builtin_fabs(problem.weight[j]);
+        has_negative_ |= problem.weight[j] < 0;
+      }
+    }
+  }
+
+  DaviesSum run() const {
+    Lanes sum(0.0), absolute(0.0);
+    for (int first = 0; first < grid_.terms; first += kBlockNodes) {
+      if (first > 0 && (first % (1 << 14) == 0 || problem_.count > 1000)) check_interrupt();
+      const int left = grid_.terms - first;
+      const int vectors = left < kBlockNodes ? (left + kLanes - 1) / kLanes : kBlockVectors;
+      Lanes u[kBlockVectors];
+      for (int v = 0; v < kBlockVectors; ++v) {
+        // Lanes past the end repeat the last node, where nothing overflows, and are dropped below.
+        const Lanes index = min(Lanes(first + v * kLanes) + lane_numbers(), Lanes(grid_.terms - 1));
+        u[v] = (index + Lanes(0.5)) * Lanes(grid_.step);
+      }
+      Wave waves[kBlockVectors];
+      if (problem_.all_df_one) {
+        waves_from_fractions(u, vectors, waves);
+      } else {
+        for (int v = 0; v < vectors; ++v) waves[v] = wave_from_logarithms(u[v]);
+      }
+
+      Lanes size[kBlockVectors];
+      for (int v = 0; v < vectors; ++v) {
+        const Mask wanted = lane_numbers() < Lanes(left - v * kLanes);
+        size[v] = select(wanted, exp(max(waves[v].exponent, Lanes(-200.0))), Lanes(0.0));
+      }
+      if (grid_.taper > 0) {
+        for (int v = 0; v < vectors; ++v) {
+          size[v] *= Lanes(1.0) - exp(max(Lanes(-0.5 * grid_.taper) * u[v] * u[v], Lanes(-200.0)));
+        }
+      }
+      for (int v = 0; v < vectors; ++v) {
+        const Wave& wave = waves[v];
+        const auto [sine, cosine] = sine_cosine(wave.angle);
+        sum = fma(size[v], fma(wave.in_phase, sine, wave.quadrature * cosine), sum);
+        if constexpr (kTraced) {
+          const Lanes amplitude =
+              sqrt(fma(wave.in_phase, wave.in_phase, wave.quadrature * wave.quadrature));
+          absolute =
+              fma(size[v] * amplitude, fma(u[v], Lanes(phase_slope_), wave.phase_size), absolute);
+        }
+      }
+    }
+    return {grid_.step / kPi * sum_lanes(sum), grid_.step / kPi * sum_lanes(absolute)};
+  }
+
+ private:
+  /// Takes in the terms with weights of the sign of `side`, or all if that is 0. Two vectors go
+  /// together, to hide the latency of each one's chain.
+  void multiply_terms(double side, const Lanes* u, int vectors, Fraction* fractions) const {
+    for (int v = 0; v < vectors; v += 2) {
+      Fraction left = side < 0 ? fractions[v] : Fraction::empty();
+      Fraction right = side < 0 ? fractions[v + 1] : Fraction::empty();
+      const Lanes left_u = u[v] + u[v], right_u = u[v + 1] + u[v + 1];
+      for (int j = 0; j < problem_.count; ++j) {
+        if (kTraced && side * problem_.weight[j] < 0) continue;
+        const Lanes a(problem_.weight[j]), linear2(problem_.linear2[j]);
+        const Lanes direction = copysign(Lanes(1.0), a);
+        left.multiply(a * left_u, linear2, direction);
+        right.multiply(a * right_u, linear2, direction);
+      }
+      fractions[v] = left;
+      fractions[v + 1] = right;
+    }
+  }
+
+  /// The sum ends where |product|^(-1/2) nears the accuracy, so the product cannot overflow.
+  void waves_from_fractions(const Lanes* u, int vectors, Wave* waves) const {
+    Fraction fractions[kBlockVectors];
+    multiply_terms(kTraced ? 1 : 0, u, vectors, fractions);
+    if constexpr (kTraced) {
+      for (int v = 0; v < vectors; ++v) waves[v].phase_size = fractions[v].phase(u[v]);
+      if (has_negative_) {
+        multiply_terms(-1, u, vectors, fractions);
+        for (int v = 0; v < vectors; ++v) {
+          waves[v].phase_size = Lanes(2.0) * waves[v].phase_size - fractions[v].phase(u[v]);
+        }
+      }
+    }
+    for (int v = 0; v < vectors; ++v) {
+      const Fraction& f = fractions[v];
+      Wave& wave = waves[v];
+      // The half angle: sqrt(z) = (|z| + z) / sqrt(2 (|z| + Re z)) in the right half-plane.
+      const Lanes modulus = sqrt(f.norm()), half_re = modulus + abs(f.product_re);
+      const Lanes divisor = sqrt(half_re + half_re) * u[v];
+      const Lanes inverse = Lanes(1.0) / (f.norm() * divisor);
+      const Lanes u2 = u[v] * u[v], sum_scale = (u2 + u2) * (inverse * divisor);
+      wave.exponent = fnma(sum_scale, f.sum_re(), Lanes(-0.5 * grid_.variance) * u2);
+      wave.angle = fma(sum_scale, f.sum_im(),
+                       fms(Lanes(kPi / 2), f.half_turns, u[v] * Lanes(problem_.centred_x)));
+      wave.in_phase = half_re * (inverse * modulus);
+      wave.quadrature = f.folded_im() * (inverse * modulus);
+    }
+  }
+
+  Wave wave_from_logarithms(Lanes u) const {
+    const Lanes u2 = u * u;
+    Wave wave{Lanes(-0.5 * grid_.variance) * u2, -u * Lanes(problem_.centred_x), Lanes(1.0) / u,
+              Lanes(0.0), Lanes(0.0)};
+    for (int j = 0; j < problem_.count; ++j) {
+      const Lanes x = Lanes(2 * problem_.weight[j]) * u, df(problem_.df[j]);
+      const Lanes noncentral = Lanes(2 * problem_.linear2[j]) * u2 / fma(x, x, Lanes(1.0));
+      const Lanes phase = fms(Lanes(0.5) * df, atan(x), noncentral * x);
+      wave.exponent -= fma(Lanes(0.25) * df, log1p(x * x), noncentral);
+      wave.angle += phase;
+      if constexpr (kTraced) wave.phase_size += problem_.weight[j] > 0 ? phase : -phase;
+    }
+    return wave;
+  }
+
+  const DaviesProblem& problem_;
+  const DaviesGrid& grid_;
+  double phase_slope_ = 0;
+  bool has_negative_ = false;
+};
+
+}  // namespace
+
+template <VectorLevel level>
+DaviesSum DaviesSumKernel<level>::run(const DaviesProblem& problem, const DaviesGrid& grid,
+                                      bool traced) {
+  return traced ? Summation<true>(problem, grid).run() : Summation<false>(problem, grid).run();
+}
+
+template struct DaviesSumKernel<kLevel>;
+
+}  // namespace mixsim

@@ -1,0 +1,70 @@
+"""Arguments of the core's mixture functions, shared by both interfaces."""
+
+from typing import TYPE_CHECKING, Any
+
+from ._arguments import as_bool, as_float, as_floats, as_int, as_interval
+
+if TYPE_CHECKING:
+    from ._core.mixture import Parameters, Request
+
+
+def as_parameters(
+    weights: Any, means: Any, covariances: Any, *, components_last: bool = False
+) -> "Parameters":
+    """Return arrays of shapes (K,), (K, p) and (K, p, p). With p = 1, vectors will do."""
+    weights = as_floats(weights, "weights")
+    means = as_floats(means, "means")
+    covariances = as_floats(covariances, "covariances")
+    count = weights.size
+    if count == 0 or (weights.ndim != 1 and max(weights.shape, default=1) != count):
+        raise ValueError(f"`weights` must be a vector of one or more, not of shape {weights.shape}")
+    if means.shape == covariances.shape == (count,):
+        return weights, means.reshape(count, 1), covariances.reshape(count, 1, 1)
+    if means.ndim != 2 or len(means) != count:
+        raise ValueError(
+            f"`means` must have one row for each of the {count} `weights`, but has shape {means.shape}"
+        )
+    p = means.shape[1]
+    expected = (p, p, count) if components_last else (count, p, p)
+    if covariances.shape != expected:
+        raise ValueError(
+            f"`covariances` must have shape {expected}, with the {count} components "
+            f"{'last' if components_last else 'first'}, but has shape {covariances.shape}"
+        )
+    return weights, means, covariances.transpose(2, 0, 1) if components_last else covariances
+
+
+def as_request(
+    n_components: Any,
+    n_features: Any,
+    mean_overlap: Any,
+    max_overlap: Any,
+    generalized_overlap: Any,
+    spherical: Any,
+    homogeneous: Any,
+    max_eccentricity: Any,
+    min_weight: Any,
+    box: Any,
+    max_draws: Any,
+    tol: Any,
+    term_limit: Any,
+    may_blend_shapes: bool,
+) -> "Request":
+    return (
+        as_int(n_components, "n_components"),
+        as_int(n_features, "n_features"),
+        None if mean_overlap is None else as_float(mean_overlap, "mean_overlap"),
+        None if max_overlap is None else as_float(max_overlap, "max_overlap"),
+        None
+        if generalized_overlap is None
+        else as_float(generalized_overlap, "generalized_overlap"),
+        as_bool(spherical, "spherical"),
+        as_bool(homogeneous, "homogeneous"),
+        as_float(max_eccentricity, "max_eccentricity"),
+        as_float(min_weight, "min_weight"),
+        as_interval(box, "box"),
+        as_int(max_draws, "max_draws"),
+        as_float(tol, "tol"),
+        as_int(term_limit, "term_limit"),
+        may_blend_shapes,
+    )

@@ -1,0 +1,182 @@
+"""MixSim and MixGOM, and how their results print."""
+
+from dataclasses import dataclass
+
+from .. import _core
+from .._arguments import Floats, Integers
+from .._requests import as_request
+from . import _stream
+from ._names import with_r_names
+from ._printing import format_matrix, format_number, format_vector
+from ._result import NamedList
+
+
+@dataclass(repr=False, eq=False)
+class _MixtureResult(NamedList):
+    Pi: Floats
+    Mu: Floats
+    S: Floats
+
+    def _describe(self, **overlaps: float) -> str:
+        K, p = self.Mu.shape
+        figures = "".join(f"{name} = {format_number(value)}, " for name, value in overlaps.items())
+        return (
+            f"K = {K}, p = {p}, {figures}success = TRUE.\n"
+            f"\nPi: \n{format_vector(self.Pi)}\n"
+            f"\nMu: \n{format_matrix(self.Mu, _numbered('K', K), _numbered('p', p))}\n"
+            "\nS: ... too long and skipped. Use operator $ to access."
+        )
+
+
+@dataclass(repr=False, eq=False)
+class MixSimResult(_MixtureResult):
+    """`Pi` (K), `Mu` (K x p) and `S` (p x p x K), with the fields of `overlap`. `fail` is 0."""
+
+    OmegaMap: Floats
+    BarOmega: float
+    MaxOmega: float
+    rcMax: Integers
+    fail: int = 0
+
+    def __repr__(self) -> str:
+        return self._describe(BarOmega=self.BarOmega, MaxOmega=self.MaxOmega)
+
+
+@dataclass(repr=False, eq=False)
+class MixGOMResult(_MixtureResult):
+    """`Pi` (K), `Mu` (K x p), `S` (p x p x K) and the generalized overlap. `fail` is 0."""
+
+    goMega: float
+    fail: int = 0
+
+    def __repr__(self) -> str:
+        return self._describe(goMega=self.goMega)
+
+
+class Summary(str):
+    """Text that shows without quotes at the prompt."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _numbered(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}.{number + 1}" for number in range(count)]
+
+
+def summary(object: MixSimResult) -> Summary:
+    """Return the text of R's ``summary``: the overlap map and the worst pair.
+
+    >>> from pymixsim import r
+    >>> r.set_seed(1234)
+    >>> r.summary(r.MixSim(MaxOmega=0.1, K=2, p=2))  # doctest: +NORMALIZE_WHITESPACE
+    OmegaMap:
+               k.1        k.2
+    k.1 1.00000000 0.07496115
+    k.2 0.02503787 1.00000000
+    <BLANKLINE>
+    rcMax: 1 2
+    """
+    if not isinstance(object, MixSimResult):
+        raise TypeError(f"`object` must be a result of MixSim, not {type(object).__name__}")
+    names = _numbered("k", len(object.Pi))
+    first, second = object.rcMax
+    return Summary(
+        f"OmegaMap: \n{format_matrix(object.OmegaMap, names, names)}\n\nrcMax: {first} {second} "
+    )
+
+
+def MixSim(
+    BarOmega: float | None = None,
+    MaxOmega: float | None = None,
+    K: int | None = None,
+    p: int | None = None,
+    sph: bool = False,
+    hom: bool = False,
+    ecc: float = 0.9,
+    PiLow: float = 1.0,
+    int: tuple[float, float] = (0.0, 1.0),
+    resN: int = 100,
+    eps: float = 1e-6,
+    lim: int = 1_000_000,
+) -> MixSimResult:
+    """Draw a Gaussian mixture with a prescribed mean overlap, maximum overlap, or both.
+
+    Parameters
+    ----------
+    BarOmega, MaxOmega : float, optional
+        Targets from 0 to 1 for the mean and the maximum over pairs of components.
+    K, p : int
+        The numbers of components and dimensions. Both are required.
+    sph, hom : bool
+        Spherical covariances; one covariance for all components. `hom` allows one target only.
+    ecc : float
+        Limit on sqrt(1 - least / largest eigenvalue) of each covariance.
+    PiLow : float
+        The least weight. From 1 / K up, weights are equal.
+    int : (float, float)
+        The range of each coordinate of the means.
+    resN : int
+        How many draws to try.
+    eps : float
+        The tolerance of the targets, and of each probability.
+    lim : int
+        The most terms in one of Davies' sums.
+
+    Raises
+    ------
+    pymixsim.UnreachableOverlapError
+        If no draw meets the targets.
+
+    Examples
+    --------
+    >>> from pymixsim import r
+    >>> r.set_seed(1234)
+    >>> Q = r.MixSim(BarOmega=0.05, MaxOmega=0.15, K=4, p=5)
+    >>> round(Q.BarOmega, 10), Q["rcMax"], Q.S.shape
+    (0.0499994162, array([2, 4]), (5, 5, 4))
+    """
+    if BarOmega is None and MaxOmega is None:
+        raise ValueError("give `BarOmega`, `MaxOmega` or both")
+    try:
+        request = as_request(
+            K, p, BarOmega, MaxOmega, None, sph, hom, ecc, PiLow, int, resN, eps, lim, False
+        )
+        with _stream.lock:
+            (Pi, Mu, S), overlap, _, _ = _core.mixture.search(_stream.generator, request)
+    except (TypeError, ValueError) as error:
+        raise with_r_names(error) from None
+    return MixSimResult(Pi, Mu, S.T, *overlap)
+
+
+def MixGOM(
+    goMega: float | None = None,
+    K: int | None = None,
+    p: int | None = None,
+    sph: bool = False,
+    hom: bool = False,
+    ecc: float = 0.9,
+    PiLow: float = 1.0,
+    int: tuple[float, float] = (0.0, 1.0),
+    resN: int = 100,
+    eps: float = 1e-6,
+    lim: int = 1_000_000,
+) -> MixGOMResult:
+    """Draw a Gaussian mixture with generalized overlap `goMega`; the rest is as for `MixSim`.
+
+    >>> from pymixsim import r
+    >>> r.set_seed(1)
+    >>> round(r.MixGOM(goMega=0.05, K=4, p=3).goMega, 5)
+    0.05
+    """
+    if goMega is None:
+        raise ValueError("give `goMega`")
+    try:
+        request = as_request(
+            K, p, None, None, goMega, sph, hom, ecc, PiLow, int, resN, eps, lim, False
+        )
+        with _stream.lock:
+            (Pi, Mu, S), _, reached, _ = _core.mixture.search(_stream.generator, request)
+    except (TypeError, ValueError) as error:
+        raise with_r_names(error) from None
+    return MixGOMResult(Pi, Mu, S.T, reached)
