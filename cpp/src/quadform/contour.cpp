@@ -8,6 +8,7 @@
 #include <limits>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "mixsim/base/interrupt.hpp"
 #include "quadform/contour_kernel.hpp"
@@ -32,6 +33,7 @@ constexpr double kNegligible = 1e-13;
 constexpr double kTolerance = 1e-11;
 // A contour is given up once the log integrand has risen by this much.
 constexpr double kMostGrowth = 4;
+constexpr double kFullTurn = 5.6;
 // Beyond kFar, z is a ray and 1 - z is -z. Every factor kFar after that, z gets a new unit.
 constexpr double kFar = 0x1p64;
 
@@ -41,6 +43,14 @@ Complex complement_of_exp(Complex z) {
   return {2 * half_sine * half_sine - std::expm1(-z.real()) * std::cos(z.imag()),
           std::exp(-z.real()) * std::sin(z.imag())};
 }
+
+/// Far out, terms multiply to a power of z. These are half their df on each side.
+struct Power {
+  double left = 0, right = 0;
+
+  double decay() const { return left + right; }
+  double phase(double angle) const { return right * (kPi - angle) - left * angle; }
+};
 
 /// exp(K(s) - s x), relative to its value at the saddle, as a function of z.
 class Integrand {
@@ -84,9 +94,8 @@ class Integrand {
     double turning = exponent_.linear;
     for (std::size_t k = 0; k < terms_.size(); ++k) {
       const auto [slope, half_df, half_nc] = terms_[k];
-      const double square = slope * height * slope * height;
-      turning +=
-          (half_df + half_nc) * slope * (k < exponent_.plain_count ? 1 : -square) / (1 + square);
+      const bool farther = std::abs(slope) * height < 1;
+      if (farther && k < exponent_.plain_count) turning += (half_df + half_nc) * slope;
     }
     return turning > 0 ? -1 : 1;
   }
@@ -96,7 +105,7 @@ class Integrand {
   double growth_radius() const {
     if (exponent_.plain_count < exponent_.count) return 0;
     const double decay = std::abs(exponent_.linear) + std::sqrt(exponent_.quadratic);
-    return 1 / std::max(decay, half_df() >= 1 ? least_slope() : 0);
+    return 1 / std::max(decay, half_df() >= 1.25 ? least_slope() : 0);
   }
 
   /// Whether the integrand is a pure power of z from this radius on.
@@ -111,13 +120,14 @@ class Integrand {
     return sum;
   }
 
-  /// The phase far out on the ray at this angle, with all its digits even if the df are tiny.
-  double far_phase(double angle) const {
-    double sum = 0;
-    for (const TiltedTerm& term : terms_) {
-      sum += term.half_df * (term.slope > 0 ? kPi - angle : -angle);
+  /// Of the excluded terms and of the others, each with all its digits.
+  std::pair<Power, Power> split_power() const {
+    Power excluded, others;
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      Power& power = std::binary_search(excluded_.begin(), excluded_.end(), k) ? excluded : others;
+      (saddle_.weight(k) > 0 ? power.right : power.left) += saddle_.form.df[k] / 2;
     }
-    return sum;
+    return {excluded, others};
   }
 
   /// log(M exp(sum of noncentrality / 2)) of the excluded terms.
@@ -135,10 +145,17 @@ class Integrand {
     return sum;
   }
 
-  double excluded_half_df() const {
-    double sum = 0;
-    for (const std::size_t k : excluded_) sum += saddle_.form.df[k] / 2;
-    return sum;
+  /// Applies the exclusion to the cosines and sines. Returns the log of the factor by which that
+  /// enlarged the last, or 0.
+  double exclude(Nodes& nodes) const {
+    Complex value;
+    for (int j = 0; j < kNodes; ++j) {
+      value = Complex(nodes.cosine[j], nodes.sine[j]) *
+              complement_of_exp(excluded_log({nodes.real[j], nodes.imag[j]}));
+      nodes.cosine[j] = value.real();
+      nodes.sine[j] = value.imag();
+    }
+    return std::log(std::max(std::abs(value), 1.0));
   }
 
  private:
@@ -168,32 +185,39 @@ class Integrand {
   double unit_, log_zoom_;
 };
 
-/// Trapezoid sums. Node j goes to parts[j % kNodes], which also gives the coarser rules.
+/// Trapezoid sums. Node j goes to parts[j % kNodes], which gives their spectrum too.
 struct Sums {
   double parts[kNodes] = {};
   double magnitude = 0, density = 0, log_unit = 0;
+  double growth = 0;   ///< the most that the log integrand rose
+  double aliased = 0;  ///< the largest term at which the phase took nearly a full turn or more
 
-  /// The rule on every `stride`th node.
-  double total(int stride = 1) const {
-    double sum = 0;
-    for (int j = 0; j < kNodes; j += stride) sum += parts[j];
-    return stride * sum;
+  double total() const {
+    return ((parts[0] + parts[1]) + (parts[2] + parts[3])) +
+           ((parts[4] + parts[5]) + (parts[6] + parts[7]));
   }
 
   /// What errors are measured against: the total, unless it has all but cancelled.
   double reference() const { return std::max(std::abs(total()), 1e-4 * magnitude); }
 
-  /// Halving the step squares the error, so the coarser rules tell that of the finest. Two are
-  /// asked, as one may be right by chance.
+  /// The error of the rule is the integrand's Fourier transform at 2 pi / step. That falls off
+  /// exponentially, so its values at 2, 3 and 4 eighths of this frequency foretell it. All three
+  /// are asked, as one may be small by chance. None shows a faint stretch that turns too quickly.
   bool converged(double tolerance) const {
-    const double allowed = std::sqrt(tolerance * reference() / magnitude);
-    const double coarse = (total(4) - total(2)) / magnitude;
-    return std::abs(total(2) - total()) < allowed * magnitude && coarse * coarse < 30 * allowed;
+    const double* p = parts;
+    const double two = p[0] - p[2] + p[4] - p[6];
+    const double three = p[0] - p[4] + std::sqrt(0.5) * (p[3] + p[5] - p[1] - p[7]);
+    const double four = p[0] - p[1] + p[2] - p[3] + p[4] - p[5] + p[6] - p[7];
+    const double half = std::sqrt(tolerance * reference() / magnitude), quarter = std::sqrt(half);
+    return aliased < 3 * tolerance * reference() && std::abs(four) < half * magnitude &&
+           std::abs(three) < 2 * quarter * std::sqrt(quarter) * magnitude &&
+           std::abs(two) < 4 * quarter * magnitude;
   }
 
   void normalise() {
     for (double& part : parts) part /= magnitude;
-    density /= magnitude;
+    aliased /= magnitude;
+    density = std::numeric_limits<double>::quiet_NaN();  // not kept from one unit to the next
     log_unit += std::log(magnitude);
     magnitude = 1;
   }
@@ -204,16 +228,22 @@ double power_series_rest(const Integrand& integrand, Quantity quantity, Complex 
                          double step) {
   const double angle = std::arg(z);
   const bool density = quantity == Quantity::density;
-  const double decay = (integrand.half_df() - density) * step;
-  Complex sum = 1 / std::expm1(decay);
-  if (integrand.has_excluded()) {
-    // The difference of two such series, arranged so that it does not cancel.
-    const double difference = integrand.excluded_half_df() * step;
-    sum = (complement_of_exp(integrand.excluded_log(z)) -
-           std::expm1(-difference) / std::expm1(-decay)) /
-          std::expm1(decay - difference);
+  const auto [excluded, others] = integrand.split_power();
+  const double others_decay = (others.decay() - density) * step;
+  const double decay = others_decay + excluded.decay() * step;
+  const double others_phase = others.phase(angle) + density * angle;
+  const double phase = others_phase + excluded.phase(angle);
+  const double whole = size * std::sin(phase) / std::expm1(decay);
+  if (!integrand.has_excluded()) return whole;
+
+  // Less the like series of the other terms; where the two are close, so that they do not cancel.
+  const Complex log(integrand.excluded_log(z).real(), excluded.phase(angle));
+  if (decay > 2 * others_decay) {
+    return whole - size * std::exp(-log.real()) * std::sin(others_phase) / std::expm1(others_decay);
   }
-  return (std::polar(size, integrand.far_phase(angle) + density * angle) * sum).imag();
+  const Complex share =
+      complement_of_exp(log) - std::expm1(-excluded.decay() * step) / std::expm1(-decay);
+  return (std::polar(size, phase) * share).imag() / std::expm1(others_decay);
 }
 
 /// Sums the upper arm, the lower being its mirror image. Returns nothing if the integrand grows.
@@ -228,9 +258,15 @@ std::optional<Sums> sum_arm(Integrand& integrand, Quantity quantity, double bend
   }
   const double advance = 2 * rising[kNodes - 1] * ratio, retreat = 1 / advance;
 
+  // The exclusion scales the integrand by about this much, if only far out.
+  const double excluded_size = integrand.has_excluded() ? integrand.split_power().first.decay() : 0;
+  // With few df in all, such a remnant lasts long.
+  const double excluded_share =
+      excluded_size > 0 ? excluded_size / std::min(1.0, integrand.half_df()) : 0;
   Sums sums;
+  sums.magnitude = excluded_size / 100;
   Nodes nodes;
-  double log_zoom = 0, lowest = 0;
+  double log_zoom = 0, lowest = 0, last_phase = 0;
   double pole = 1 / integrand.unit();  // 1 / s has its pole at z = -pole
   for (double first_weight = 0.5;; first_weight = 1) {
     for (int j = 0; j < kNodes; ++j) {
@@ -239,19 +275,14 @@ std::optional<Sums> sum_arm(Integrand& integrand, Quantity quantity, double bend
     }
     dispatch<ContourKernel>(integrand.exponent(), nodes);
     const Complex last(nodes.real[kNodes - 1], nodes.imag[kNodes - 1]);
-    const double last_log = nodes.log_modulus[kNodes - 1];
-    if (!(last_log < lowest + kMostGrowth)) return std::nullopt;
-    lowest = std::min(lowest, last_log);
-
+    double last_log = nodes.log_modulus[kNodes - 1];
     const double last_modulus = nodes.modulus[kNodes - 1];
     nodes.modulus[0] *= first_weight;
-    for (int j = 0; integrand.has_excluded() && j < kNodes; ++j) {
-      const Complex value =
-          Complex(nodes.cosine[j], nodes.sine[j]) *
-          complement_of_exp(integrand.excluded_log({nodes.real[j], nodes.imag[j]}));
-      nodes.cosine[j] = value.real();
-      nodes.sine[j] = value.imag();
-    }
+    if (integrand.has_excluded()) last_log += integrand.exclude(nodes);
+    if (!(last_log < lowest + kMostGrowth)) return std::nullopt;
+    sums.growth = std::max(sums.growth, last_log - lowest);
+    lowest = std::min(lowest, last_log);
+
     double sizes[kNodes], densities[kNodes];
     for (int j = 0; j < kNodes; ++j) {
       // The integrand times dz / dt, then over z + pole for a tail.
@@ -272,10 +303,15 @@ std::optional<Sums> sum_arm(Integrand& integrand, Quantity quantity, double bend
     for (int j = 0; j < kNodes; ++j) {
       sums.magnitude += sizes[j];
       sums.density += densities[j];
+      if (std::abs(nodes.phase[j] - last_phase) > kFullTurn) {
+        sums.aliased = std::max(sums.aliased, sizes[j]);
+      }
+      last_phase = nodes.phase[j];
     }
 
+    const double least_size = excluded_share * last_modulus * (density ? last.imag() : 1);
     const double limit = kNegligible * sums.reference();
-    if (const double size = sizes[kNodes - 1]; size <= limit) {
+    if (const double size = std::max(sizes[kNodes - 1], least_size); size <= limit) {
       if (!density || size == 0 || size * integrand.growth_radius() < limit * last.imag()) {
         return sums;
       }
@@ -299,7 +335,6 @@ std::optional<Sums> sum_arm(Integrand& integrand, Quantity quantity, double bend
       }
       pole /= kFar;
       log_zoom += std::log(kFar);
-      sums.density = std::numeric_limits<double>::quiet_NaN();
       const double before = sums.log_unit;
       sums.normalise();
       lowest += before - sums.log_unit + density * std::log(kFar);
@@ -323,14 +358,14 @@ Integral integrate(const Saddle& saddle, Quantity quantity,
   bool other_side_failed = false;
   while (step > kStep / 1000) {
     const std::optional<Sums> sums = sum_arm(integrand, quantity, bend, step);
-    if (sums && sums->converged(tolerance)) {
+    // Where the integrand rises it also turns quickly, and the spectrum is a poorer guide.
+    if (sums && sums->converged(sums->growth > 0 ? tolerance / 1e4 : tolerance)) {
       const double factor = step / kPi;
       const double log_c_unit = quantity == Quantity::density
                                     ? std::log(integrand.unit() / 2) - std::log(saddle.scale())
                                     : 0;
       return {factor * sums->total(), saddle.exponent + sums->log_unit + log_c_unit,
-              factor * sums->magnitude, sums->density / sums->total() * integrand.unit() / 2,
-              std::copysign(1.0, bend)};
+              factor * sums->magnitude, sums->density / sums->total() * integrand.unit() / 2};
     }
     if (sums) {
       step /= 2;

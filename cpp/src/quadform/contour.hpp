@@ -15,10 +15,9 @@ struct Integral {
   double value, log_unit;
   double magnitude;  ///< the integral of the modulus: far above `value` if digits were lost
   double hazard;     ///< for a tail, roughly the density over it, times Saddle::scale()
-  double bend;       ///< 1 if the contour opened to the right, -1 if to the left
 };
 
-/// Leaves out the event that the terms listed in `excluded_at_zero` all vanish: their generating
+/// Leaves out the event that the terms `excluded_at_zero`, in order, all vanish: their generating
 /// function M becomes M - exp(-sum of noncentrality / 2).
 Integral integrate(const Saddle& saddle, Quantity quantity,
                    const std::vector<std::size_t>& excluded_at_zero = {});

@@ -124,6 +124,7 @@ void ContourKernel<level>::run(const Exponent& exponent, Nodes& nodes) {
     const Lanes log_modulus = sum[v].real + exponent.offset;
     const auto [sine, cosine] = xsimd::sincos(sum[v].imag);
     store(nodes.log_modulus + v * kLanes, log_modulus);
+    store(nodes.phase + v * kLanes, sum[v].imag);
     store(nodes.modulus + v * kLanes, xsimd::exp(log_modulus));
     store(nodes.cosine + v * kLanes, cosine);
     store(nodes.sine + v * kLanes, sine);

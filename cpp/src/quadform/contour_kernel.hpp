@@ -20,7 +20,7 @@ constexpr int kNodes = 8;
 /// Points z on the contour, in the upper half plane and in order of size, and the values there.
 struct Nodes {
   double real[kNodes], imag[kNodes];
-  double log_modulus[kNodes], modulus[kNodes], cosine[kNodes], sine[kNodes];
+  double log_modulus[kNodes], phase[kNodes], modulus[kNodes], cosine[kNodes], sine[kNodes];
 };
 
 /// Evaluates exp(exponent) at the nodes.

@@ -20,7 +20,7 @@ constexpr double kLogRootTwoPi = 0.91893853320467274;
 
 // From this size of the logarithm on, the saddle-point approximation gives all but its last digits.
 constexpr double kHugeExponent = 1e13;
-constexpr double kMostCancellation = 200;
+constexpr double kMostCancellation = 500;
 constexpr double kFaintMass = 0.02;
 
 /// log(1 - exp(a))
@@ -45,7 +45,9 @@ std::optional<Rescaled> rescale(const QuadraticForm& form, DoubleDouble x) {
   }
   if (smallest > 0x1p-400 && largest < 0x1p600) return std::nullopt;
 
-  const int power = 600 - std::ilogb(largest);
+  double mass = 1;
+  for (std::size_t k = 0; k < form.df.size(); ++k) mass += form.df[k] + form.noncentrality[k];
+  const int power = 980 - std::ilogb(largest) - std::ilogb(mass);
   const auto scaled = [power](double value) {
     const double least = value == 0 ? 0 : 0x1p-1000;
     return std::copysign(std::max(std::ldexp(std::abs(value), power), least), value);
@@ -61,20 +63,27 @@ std::optional<Rescaled> rescale(const QuadraticForm& form, DoubleDouble x) {
   return result;
 }
 
-/// Terms with so little df and tilted non-centrality that they are almost always next to zero.
-/// Of those that the contour wraps around, returns the first and those not much heavier.
-std::vector<std::size_t> faint_terms(const Saddle& saddle, double bend) {
+/// Faint terms have so few df that their generating function hardly varies, at least far out.
+/// Returns the faintest of them and those within a factor of 100.
+std::vector<std::size_t> faintest_terms(const Saddle& saddle, double x, Quantity quantity) {
+  // A tail is decided near the saddle, and only by the terms that push towards it. A density is
+  // decided as far out as the integrand reaches, which is |s| = 1 / reach.
+  const bool tail = quantity == Quantity::tail;
+  const double reach = tail ? saddle.scale() : std::abs(x) + saddle.form.sigma;
   const std::size_t count = saddle.form.weights.size();
-  const auto mass = [&](std::size_t k) { return saddle.term(k).half_df + saddle.term(k).half_nc; };
-  double largest_weight = 0, most_mass = 0;
-  for (std::size_t k = 0; k < count; ++k) {
-    if (mass(k) > kFaintMass || bend * saddle.weight(k) <= largest_weight) continue;
-    largest_weight = bend * saddle.weight(k);
-    most_mass = std::min(100 * mass(k), kFaintMass);
-  }
+  const auto mass = [&](std::size_t k) {
+    const TiltedTerm term = saddle.term(k);
+    if (saddle.is_centred(k) || (tail && saddle.weight(k) < 0)) return kInfinity;
+    const double log_tilt = std::log(saddle.clearance(k)) - std::log(saddle.scale());
+    const double far_nc = saddle.form.noncentrality[k] * (reach / std::abs(saddle.weight(k)));
+    return term.half_df * std::max(1.0, log_tilt / 100) +
+           std::min({term.half_nc, far_nc, kFaintMass / 2});
+  };
+  double most_mass = kFaintMass;
+  for (std::size_t k = 0; k < count; ++k) most_mass = std::min(most_mass, 100 * mass(k));
   std::vector<std::size_t> faint;
   for (std::size_t k = 0; k < count; ++k) {
-    if (bend * saddle.weight(k) > 0 && mass(k) <= most_mass) faint.push_back(k);
+    if (mass(k) <= most_mass) faint.push_back(k);
   }
   return faint;
 }
@@ -86,12 +95,11 @@ struct Estimate {
 
 /// The integrand hardly feels a faint term, though the far tail may be all its doing. So the
 /// event that the faint terms vanish is taken out of the integral, and added as a smaller form.
-std::optional<double> invert_in_two_parts(const Saddle& saddle, DoubleDouble x, Quantity quantity,
-                                          double bend) {
-  const std::vector<std::size_t> faint = faint_terms(saddle, bend);
+std::optional<double> invert_in_two_parts(const Saddle& saddle, DoubleDouble x, Quantity quantity) {
+  const QuadraticForm& form = saddle.form;
+  const std::vector<std::size_t> faint = faintest_terms(saddle, x.high, quantity);
   if (faint.empty()) return std::nullopt;
   check_interrupt();
-  const QuadraticForm& form = saddle.form;
   QuadraticForm rest = form;
   double log_rest = 0;
   for (const std::size_t k : faint) {
@@ -123,12 +131,12 @@ Estimate invert(const QuadraticForm& form, double side, DoubleDouble x, double e
   }
   const Integral whole = integrate(saddle, quantity);
   if (whole.value * kMostCancellation < whole.magnitude) {
-    if (const auto sum = invert_in_two_parts(saddle, x, quantity, whole.bend)) return {*sum, kNaN};
+    if (const auto sum = invert_in_two_parts(saddle, x, quantity)) return {*sum, kNaN};
   }
   return {whole.log_unit + std::log(whole.value), std::log(whole.hazard / saddle.scale())};
 }
 
-TailsAndDensity invert_tails(const QuadraticForm& form, DoubleDouble x) {
+TailsAndHazards invert_tails(const QuadraticForm& form, DoubleDouble x) {
   const double excess = (x - mean(form)).high;
   double side = excess > 0 ? 1 : -1;
   Estimate tail = invert(form, side, x, excess, Quantity::tail);
@@ -137,8 +145,9 @@ TailsAndDensity invert_tails(const QuadraticForm& form, DoubleDouble x) {
     tail = invert(form, side, x, excess, Quantity::tail);
   }
   const double other = log_complement(tail.log_value);
-  return {side > 0 ? LogTails{other, tail.log_value} : LogTails{tail.log_value, other},
-          tail.log_value + tail.log_hazard};
+  const double other_hazard = tail.log_hazard + tail.log_value - other;
+  if (side > 0) return {{other, tail.log_value}, other_hazard, tail.log_hazard};
+  return {{tail.log_value, other}, tail.log_hazard, other_hazard};
 }
 
 double invert_density(const QuadraticForm& form, DoubleDouble x) {
@@ -163,20 +172,21 @@ std::optional<double> log_density_at_zero(const QuadraticForm& form, bool on_edg
 
 }  // namespace
 
-TailsAndDensity tails_and_density(const QuadraticForm& form, DoubleDouble x) {
-  if (std::isnan(x.high)) return {{kNaN, kNaN}, kNaN};
+TailsAndHazards tails_and_hazards(const QuadraticForm& form, DoubleDouble x) {
+  if (std::isnan(x.high)) return {{kNaN, kNaN}, kNaN, kNaN};
   const Support range = support(form);
-  if (x.high >= range.upper) return {{0, -kInfinity}, kNaN};
-  if (x.high <= range.lower) return {{-kInfinity, 0}, kNaN};
+  if (x.high >= range.upper) return {{0, -kInfinity}, kNaN, kNaN};
+  if (x.high <= range.lower) return {{-kInfinity, 0}, kNaN, kNaN};
   const std::optional<Rescaled> rescaled = rescale(form, x);
   if (!rescaled) return invert_tails(form, x);
-  TailsAndDensity result = invert_tails(rescaled->form, rescaled->x);
-  result.rough_log_density += rescaled->power * kLogTwo;
+  TailsAndHazards result = invert_tails(rescaled->form, rescaled->x);
+  result.lower_log_hazard += rescaled->power * kLogTwo;
+  result.upper_log_hazard += rescaled->power * kLogTwo;
   return result;
 }
 
 LogTails log_tails(const QuadraticForm& form, DoubleDouble x) {
-  return tails_and_density(form, x).tails;
+  return tails_and_hazards(form, x).tails;
 }
 
 double log_density(const QuadraticForm& form, double x) {

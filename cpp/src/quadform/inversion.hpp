@@ -4,12 +4,12 @@
 
 namespace mixsim {
 
-struct TailsAndDensity {
+struct TailsAndHazards {
   LogTails tails;
-  /// A by-product that is good enough for Newton's method, or else NaN or infinite.
-  double rough_log_density;
+  /// log(density / tail): by-products that are good enough for Newton's method, or else NaN.
+  double lower_log_hazard, upper_log_hazard;
 };
 
-TailsAndDensity tails_and_density(const QuadraticForm& form, DoubleDouble x);
+TailsAndHazards tails_and_hazards(const QuadraticForm& form, DoubleDouble x);
 
 }  // namespace mixsim

@@ -11,7 +11,7 @@
 namespace mixsim {
 namespace {
 
-constexpr double kLargest = std::numeric_limits<double>::max();
+constexpr double kSmallest = std::numeric_limits<double>::denorm_min();
 
 /// The double with as many doubles between it and `low` as between it and `high`.
 double middle(double low, double high) {
@@ -51,22 +51,27 @@ double quantile(const QuadraticForm& form, double side, double probability) {
   if (!(x > low && x < high)) x = middle(low, high);
   double last_x = x, last_miss = 0;
   for (int iteration = 1;; ++iteration) {
-    const auto [tails, log_density] = tails_and_density(form, x);
-    const double log_tail = side > 0 ? tails.upper : tails.lower;
-    const double miss = log_tail - target;
+    const auto [tails, lower_log_hazard, upper_log_hazard] = tails_and_hazards(form, x);
+    const double log_hazard = side > 0 ? upper_log_hazard : lower_log_hazard;
+    const double miss = (side > 0 ? tails.upper : tails.lower) - target;
     (side * miss > 0 ? low : high) = x;
 
-    double step = side * miss * std::exp(log_tail - log_density);
-    if (std::isnan(log_density)) step = miss * (x - last_x) / (last_miss - miss);
-    // Towards an end at 0 the tail goes as a power of x.
-    double next = end == 0 ? x * std::exp(step / x) : x + step;
+    double step = side * miss * std::exp(-log_hazard);
+    if (std::isnan(log_hazard)) step = miss * (x - last_x) / (last_miss - miss);
+    // Near 0 a tail goes as a power of x.
+    const bool near_zero = end == 0 || (low >= 0 && high > 100 * low && !std::isinf(high)) ||
+                           (high <= 0 && low < 100 * high && !std::isinf(low));
+    double next = x + step;
+    if (near_zero && x != 0) {
+      next = std::copysign(std::max(std::abs(x) * std::exp(step / x), kSmallest), x);
+    }
     const bool inside = next > low && next < high;
     if (std::abs(miss) < 1e-8 && std::abs(step) < 1e-8 * std::abs(x)) return inside ? next : x;
     if (std::abs(miss) < 1e-14 || (x == 0 && std::abs(miss) < 1e-12)) return x;
-    if (next == x && step != 0) {
-      next = std::nextafter(x, step * kLargest);
-    } else if (!inside || (iteration > 8 && iteration % 2 == 0)) {
+    if (iteration > 8 && iteration % 2 == 0) {
       next = middle(low, high);
+    } else if (!inside) {
+      next = next == x && step != 0 ? std::nextafter(x, x == low ? high : low) : middle(low, high);
     }
     if (next == low || next == high) {  // no double lies between them
       if (std::isinf(low) || std::isinf(high)) return std::isinf(low) ? low : high;
