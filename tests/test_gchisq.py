@@ -74,9 +74,9 @@ def test_it_is_frozen_and_picklable():
     weights = np.array([1.0, 2.0])
     law = pm.gchisq(weights, nc=3)
     weights[0] = 9
+    law.nc[0] = 1
     assert law.weights.tolist() == [1, 2]
-    with pytest.raises(ValueError, match="read-only"):
-        law.nc[0] = 1
+    assert law.nc.tolist() == [3, 3]
     assert pickle.loads(pickle.dumps(LAW)).sf(4) == LAW.sf(4)
 
 

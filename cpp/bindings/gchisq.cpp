@@ -44,6 +44,15 @@ void register_gchisq(py::module_ module) {
         return GeneralizedChiSquare(
             {to_vector(weights), to_vector(df), to_vector(noncentrality), sigma});
       }))
+      .def("parameters",
+           [](const GeneralizedChiSquare& self) {
+             const auto copy = [](const std::vector<double>& values) {
+               return py::array_t<double>(values.size(), values.data());
+             };
+             const QuadraticForm& form = self.parameters();
+             return py::make_tuple(copy(form.weights), copy(form.df), copy(form.noncentrality),
+                                   form.sigma);
+           })
       .def("evaluate", &evaluate)
       .def("evaluate_one",
            [](const GeneralizedChiSquare& self, Function function, double argument) {

@@ -68,6 +68,6 @@ TEST_CASE("quantiles of an exponential") {
 }
 
 TEST_CASE("an invalid form is refused") {
-  CHECK_THROWS_AS(GeneralizedChiSquare({{1, 2}, {1}, {0, 0}, 0}), InvalidArgument);
+  CHECK_THROWS_AS(GeneralizedChiSquare({{1, 2}, {1, 1, 1}, {0}, 0}), InvalidArgument);
   CHECK_THROWS_AS(GeneralizedChiSquare({{1}, {0}, {0}, 0}), InvalidArgument);
 }

@@ -18,7 +18,7 @@ class gchisq:
     """The distribution of ``sum(weights * chi2(df, nc)) + sigma * normal``, all independent.
 
     It works like a frozen distribution of `scipy.stats`. Probabilities and densities keep their
-    relative accuracy, about 1e-11, however far out in either tail.
+    relative accuracy, about 1e-10 or better, however far out in either tail.
 
     Parameters
     ----------
@@ -46,29 +46,32 @@ class gchisq:
     def __init__(
         self, weights: ArrayLike, df: ArrayLike = 1, nc: ArrayLike = 0, sigma: float = 0
     ) -> None:
-        self._weights, self._df, self._nc = _broadcast_terms(weights=weights, df=df, nc=nc)
-        self._sigma = as_float(sigma, "sigma")
-        self._core = GeneralizedChiSquare(self._weights, self._df, self._nc, self._sigma)
+        self._core = GeneralizedChiSquare(
+            _as_terms(weights, "weights"),
+            _as_terms(df, "df"),
+            _as_terms(nc, "nc"),
+            as_float(sigma, "sigma"),
+        )
 
     @property
     def weights(self) -> Floats:
-        """The weight of each term."""
-        return self._weights
+        """A copy of the weight of each term."""
+        return self._core.parameters()[0]
 
     @property
     def df(self) -> Floats:
-        """The degrees of freedom of each term."""
-        return self._df
+        """A copy of the degrees of freedom of each term."""
+        return self._core.parameters()[1]
 
     @property
     def nc(self) -> Floats:
-        """The non-centrality of each term."""
-        return self._nc
+        """A copy of the non-centrality of each term."""
+        return self._core.parameters()[2]
 
     @property
     def sigma(self) -> float:
         """The standard deviation of the normal term."""
-        return self._sigma
+        return self._core.parameters()[3]
 
     def cdf(self, x: ArrayLike) -> Values:
         """Return P(X <= x)."""
@@ -146,37 +149,27 @@ class gchisq:
         return self._core.evaluate(function, as_floats(argument, name))[()]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._weights, self._df, self._nc, self._sigma)
+        return type(self), self._core.parameters()
 
     def __repr__(self) -> str:
-        parts = [_format_terms(self._weights)]
-        for name, values, default in (("df", self._df, 1), ("nc", self._nc, 0)):
+        weights, df, nc, sigma = self._core.parameters()
+        parts = [_format_terms(weights)]
+        for name, values, default in (("df", df, 1), ("nc", nc, 0)):
             if np.any(values != default):
                 shared = np.all(values == values[0])
                 parts.append(f"{name}={values[0] if shared else _format_terms(values)}")
-        if self._sigma:
-            parts.append(f"sigma={self._sigma}")
+        if sigma:
+            parts.append(f"sigma={sigma}")
         return f"gchisq({', '.join(parts)})"
 
 
-def _broadcast_terms(**arguments: ArrayLike) -> list[Floats]:
-    """Return read-only copies with one entry for each term."""
-    arrays = {name: as_floats(value, name) for name, value in arguments.items()}
-    count, longest = 1, ""
-    for name, array in arrays.items():
-        if array.ndim > 1:
-            raise ValueError(
-                f"`{name}` must be a number or a 1-d array, not of shape {array.shape}"
-            )
-        if array.size != 1:
-            if longest and array.size != count:
-                raise ValueError(f"`{name}` has {array.size} entries, but `{longest}` has {count}")
-            count, longest = array.size, name
-    terms = np.empty((len(arrays), count))
-    for row, array in enumerate(arrays.values()):
-        terms[row] = array
-    terms.flags.writeable = False
-    return [terms[row] for row in range(len(arrays))]
+def _as_terms(value: ArrayLike, name: str) -> Floats | float:
+    if isinstance(value, (int, float)):
+        return as_float(value, name)
+    array = as_floats(value, name)
+    if array.ndim > 1:
+        raise ValueError(f"`{name}` must be a number or a 1-d array, not of shape {array.shape}")
+    return array
 
 
 def _as_shape(size: int | Sequence[int]) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "mixsim/base/errors.hpp"
 #include "mixsim/base/interrupt.hpp"
@@ -42,13 +43,31 @@ double draw_term(Generator& generator, double df, double noncentrality) {
   return square + draw_central(generator, df - 1);
 }
 
+QuadraticForm broadcast(QuadraticForm form) {
+  const std::pair<const char*, std::vector<double>*> columns[] = {
+      {"`weights`", &form.weights}, {"`df`", &form.df}, {"`nc`", &form.noncentrality}};
+  std::size_t count = 1;
+  const char* counted = "";
+  for (const auto& [name, values] : columns) {
+    if (values->size() == 1) continue;
+    require(count == 1 || values->size() == count, name, " has ", values->size(), " entries, but ",
+            counted, " has ", count);
+    count = values->size();
+    counted = name;
+  }
+  for (const auto& column : columns) {
+    std::vector<double>& values = *column.second;
+    if (values.size() == 1) values = std::vector<double>(count, values[0]);
+  }
+  return form;
+}
+
 }  // namespace
 
-GeneralizedChiSquare::GeneralizedChiSquare(const QuadraticForm& form) {
+GeneralizedChiSquare::GeneralizedChiSquare(QuadraticForm parameters)
+    : parameters_(broadcast(std::move(parameters))) {
+  const QuadraticForm& form = parameters_;
   const std::size_t count = form.weights.size();
-  require(form.df.size() == count && form.noncentrality.size() == count,
-          "`weights`, `df` and `nc` must have one length, not ", count, ", ", form.df.size(),
-          " and ", form.noncentrality.size());
   require(form.sigma >= 0 && std::isfinite(form.sigma),
           "`sigma` must be finite and at least 0, not ", form.sigma);
   std::vector<std::size_t> order;

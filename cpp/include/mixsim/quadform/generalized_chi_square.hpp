@@ -12,8 +12,12 @@ class GeneralizedChiSquare {
  public:
   enum class Function { cdf, sf, logcdf, logsf, pdf, logpdf, ppf, isf };
 
-  /// Throws InvalidArgument unless the form is valid and not a constant.
-  explicit GeneralizedChiSquare(const QuadraticForm& form);
+  /// A vector of one entry stands for all terms. Throws InvalidArgument unless the form is valid
+  /// and not a constant.
+  explicit GeneralizedChiSquare(QuadraticForm parameters);
+
+  /// All terms, in the order given.
+  const QuadraticForm& parameters() const { return parameters_; }
 
   /// The terms of non-zero weight, in order of df.
   const QuadraticForm& form() const { return form_; }
@@ -27,7 +31,7 @@ class GeneralizedChiSquare {
   void draw(Generator& generator, double* values, std::size_t count) const;
 
  private:
-  QuadraticForm form_;
+  QuadraticForm parameters_, form_;
 };
 
 }  // namespace mixsim
