@@ -19,6 +19,7 @@ double* copy_axis(const py::array& array, int axis, const char* from, double* to
 }  // namespace
 
 std::vector<double> to_vector(py::handle handle) {
+  if (PyFloat_Check(handle.ptr())) return {PyFloat_AsDouble(handle.ptr())};
   if (!py::isinstance<py::array_t<double>>(handle))
     throw py::type_error("expected a float64 array");
   const auto array = py::reinterpret_borrow<py::array>(handle);

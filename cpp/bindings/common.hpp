@@ -36,7 +36,7 @@ std::vector<T> to_vector(const Array<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
-/// From a float64 array of any strides, in C order. Quicker than NumPy's conversion.
+/// From a float, or a float64 array of any strides in C order. Quicker than NumPy's conversion.
 std::vector<double> to_vector(py::handle array);
 
 /// Small vectors are copied, which is quicker; large ones hand over their memory.

@@ -1,43 +1,30 @@
-#include <algorithm>
+
 #include <cstdint>
 
 #include "common.hpp"
+#include "mixsim/base/errors.hpp"
 #include "mixsim/random/choice.hpp"
-#include "mixsim/random/distributions.hpp"
 #include "mixsim/random/generator.hpp"
+#include "mixsim/random/vectors.hpp"
 
 namespace mixsim::bindings {
 namespace {
 
-constexpr std::size_t kBlock = 1 << 14;
-
-/// A new array, filled by fill(first index, values, count) a block at a time.
-template <class T, class Fill>
-py::array_t<T> fill_array(std::size_t count, const Fill& fill) {
-  py::array_t<T> array(count);
-  T* values = array.mutable_data();
-  without_gil([&] {
-    for (std::size_t first = 0; first < count; first += kBlock) {
-      if (first > 0) check_interrupt();
-      fill(first, values + first, std::min(kBlock, count - first));
-    }
-  });
+/// A new array, filled by draw(generator, output, parameters...).
+template <class Value, class Draw, class... Parameters>
+py::array_t<Value> draw_array(Draw draw, Generator& generator, py::ssize_t count,
+                              const Parameters&... parameters) {
+  require(count >= 0, "`n` must not be negative");
+  py::array_t<Value> array(count);
+  const Output<Value> output{array.mutable_data(), static_cast<std::size_t>(count)};
+  without_gil([&] { draw(generator, output, parameters...); });
   return array;
 }
 
-/// A new array of draw(0), draw(1), ...
-template <class T, class Draw>
-py::array_t<T> draw_array(std::size_t count, const Draw& draw) {
-  return fill_array<T>(count, [&](std::size_t first, T* values, std::size_t block) {
-    for (std::size_t i = 0; i < block; ++i) values[i] = draw(first + i);
-  });
-}
-
-template <void (Generator::*fill)(double*, std::size_t)>
-py::array_t<double> bulk_draw(Generator& generator, std::size_t count) {
-  return fill_array<double>(count, [&](std::size_t, double* values, std::size_t block) {
-    (generator.*fill)(values, block);
-  });
+template <class Value, auto draw>
+py::array_t<Value> with_two_parameters(Generator& generator, int count, py::handle first,
+                                       py::handle second) {
+  return draw_array<Value>(draw, generator, count, to_vector(first), to_vector(second));
 }
 
 template <class T>
@@ -57,33 +44,22 @@ void register_random(py::module_ module) {
            [](Generator& self, const Array<std::int32_t>& state) {
              self = Generator(to_vector(state));
            })
-      .def("uniform", &bulk_draw<&Generator::fill_uniform>)
-      .def("normal", &bulk_draw<&Generator::fill_normal>)
-      .def("exponential",
-           [](Generator& self, std::size_t count) {
-             return draw_array<double>(count, [&](std::size_t) { return draw_exponential(self); });
+      .def("runif", &with_two_parameters<double, runif>)
+      .def("rnorm", &with_two_parameters<double, rnorm>)
+      .def("rbinom", &with_two_parameters<std::int64_t, rbinom>)
+      .def("rexp",
+           [](Generator& self, int count, py::handle rate) {
+             return draw_array<double>(rexp, self, count, to_vector(rate));
            })
-      .def("gamma",
-           [](Generator& self, const Array<double>& shapes) {
-             return draw_array<double>(
-                 shapes.size(), [&](std::size_t i) { return draw_gamma(self, shapes.data()[i]); });
+      .def("rgamma",
+           [](Generator& self, int count, py::handle shape, py::handle spread, bool is_rate) {
+             return draw_array<double>(rgamma, self, count, to_vector(shape), to_vector(spread),
+                                       is_rate);
            })
-      .def("binomial",
-           [](Generator& self, const Array<int>& trials, const Array<double>& chances) {
-             return draw_array<std::int64_t>(
-                 std::min(trials.size(), chances.size()), [&](std::size_t i) {
-                   return draw_binomial(self, trials.data()[i], chances.data()[i]);
-                 });
-           })
-      .def("multinomial",
-           [](Generator& self, std::size_t count, int trials, const Array<double>& weights) {
-             const auto probabilities = to_probabilities(to_vector(weights));
-             std::vector<int> counts;
-             return draw_array<std::int64_t>(count * probabilities.size(), [&](std::size_t i) {
-               const std::size_t k = i % probabilities.size();
-               if (k == 0) counts = draw_multinomial(self, trials, probabilities);
-               return counts[k];
-             });
+      .def("rmultinom",
+           [](Generator& self, int count, int size, const Array<double>& prob) {
+             return draw_array<std::int64_t>(rmultinom, self, count * prob.size(), size,
+                                             to_vector(prob));
            })
       .def("choose",
            [](Generator& self, int population, int size, bool replace) {

@@ -85,7 +85,7 @@ class Mixture:
 
     def _store(self, parameters: "Parameters", seed: int | None, shape_blend: float) -> None:
         for array in parameters:
-            array.setflags(False)
+            array.setflags(write=False)
         self._parameters, self._seed, self._shape_blend = parameters, seed, shape_blend
 
     @property

@@ -22,7 +22,7 @@ def as_parameters(
         return weights, means.reshape(count, 1), covariances.reshape(count, 1, 1)
     if means.ndim != 2 or len(means) != count:
         raise ValueError(
-            f"`means` must have one row for each of the {count} `weights`, but has shape {means.shape}"
+            f"`means` must have a row for each of the {count} `weights`, not shape {means.shape}"
         )
     p = means.shape[1]
     expected = (p, p, count) if components_last else (count, p, p)

@@ -87,15 +87,19 @@ class QlIteration {
     for (int i = far; i != near; i -= kStep) {
       const int next = i - kStep;
       const double kept = rotation.cosine * link<kStep>(next);
+      const Rotation previous = rotation;
       rotation = rotation_onto_axis(pivot, rotation.sine * link<kStep>(next));
-      if (i != far) link<kStep>(i) = rotation.length;
       const double entry = d_[i] - moved;
       const double mixed = (d_[next] - entry) * rotation.sine + 2 * rotation.cosine * kept;
       moved = rotation.sine * mixed;
       d_[i] = entry + moved;
       pivot = rotation.cosine * mixed - kept;
-      rotate_vectors(i, next, rotation.cosine, rotation.sine);
+      if (i == far) continue;
+      link<kStep>(i) = rotation.length;
+      // One step late, so that this runs while the root and the quotients above are under way.
+      rotate_vectors(i + kStep, i, previous.cosine, previous.sine);
     }
+    rotate_vectors(near + kStep, near, rotation.cosine, rotation.sine);
     d_[near] -= moved;
     link<kStep>(near) = pivot;
   }
@@ -125,7 +129,7 @@ class QlIteration {
     }
   }
 
-  void rotate_vectors(int first, int second, double cosine, double sine) {
+  [[gnu::always_inline]] void rotate_vectors(int first, int second, double cosine, double sine) {
     if (!vectors_.values) return;
     double* const x = vectors_[first];
     double* const y = vectors_[second];

@@ -170,9 +170,11 @@ class PairReduction {
   /// QL with an explicit shift. Unlike the implicit form it passes through zero links, so all
   /// lanes can sweep the same rows wherever their matrices split.
   void diagonalise() {
-    Lanes tolerance(0.0);
-    for (int k = 0; k < size_; ++k) tolerance = max(tolerance, diagonal_[k]);
-    tolerance *= Lanes(0x1p-50);
+    Lanes scale(0.0);
+    for (int k = 0; k < size_; ++k) scale = max(scale, diagonal_[k]);
+    const Lanes shrink = Lanes(1.0) / scale, tolerance(0x1p-50);
+    for (int k = 0; k < size_; ++k) diagonal_[k] *= shrink;
+    for (int k = 0; k + 1 < size_; ++k) link_[k] *= shrink;
     for (int top = 0; top + 1 < size_; ++top) {
       if (size_ > 8 * kLargestUninterrupted) check_interrupt();
       for (int sweeps = 0; sweeps < kMostSweeps && any(abs(link_[top]) > tolerance); ++sweeps) {
@@ -181,34 +183,48 @@ class PairReduction {
       // A lane that has not converged is marked, and its pair is redone by other means.
       diagonal_[top] = select(abs(link_[top]) > tolerance, Lanes(-1.0), diagonal_[top]);
     }
+    for (int k = 0; k < size_; ++k) diagonal_[k] *= scale;
   }
 
+  /// The pivot and the cosine are carried times `norm`, the product of the rotations' lengths. They
+  /// then follow the recurrence of a determinant, and no root or quotient waits for another.
   void sweep(int top) {
-    const Lanes half_gap = Lanes(0.5) * (diagonal_[top + 1] - diagonal_[top]);
-    const Lanes link2 = link_[top] * link_[top];
-    const Lanes root = sqrt(fma(half_gap, half_gap, link2 + Lanes(1e-300)));
-    const Lanes shift = diagonal_[top] - link2 / (half_gap + copysign(root, half_gap));
+    const Lanes one(1.0), half_gap = Lanes(0.5) * (diagonal_[top + 1] - diagonal_[top]);
+    const Lanes top_link2 = link_[top] * link_[top];
+    const Lanes root = sqrt(fma(half_gap, half_gap, top_link2 + Lanes(1e-300)));
+    const Lanes shift = diagonal_[top] - top_link2 / (half_gap + copysign(root, half_gap));
 
-    const int last = size_ - 1;
-    Lanes pivot = diagonal_[last] - shift, cosine(1.0), sine(0.0), carried = offset_[last];
-    for (int i = last - 1; i >= top; --i) {
-      const Lanes link = link_[i], entry = diagonal_[i] - shift;
-      const Lanes kept_link = cosine * link, kept_pivot = cosine * pivot;
-      // A pivot that vanishes beside a zero link would leave the rotation undefined.
-      pivot = select(abs(pivot) > Lanes(1e-150), pivot, Lanes(1e-150));
-      const Lanes length2 = fma(pivot, pivot, link * link);
-      const Lanes length = sqrt(length2), inverse = length * (Lanes(1.0) / length2);
-      link_[i + 1] = sine * length;
-      sine = link * inverse;
-      cosine = pivot * inverse;
-      pivot = fms(pivot, entry, link * kept_link) * inverse;
-      diagonal_[i + 1] = fma(sine, fma(cosine, kept_link, sine * entry), kept_pivot) + shift;
-      offset_[i + 1] = fma(sine, offset_[i], cosine * carried);
-      carried = fms(cosine, offset_[i], sine * carried);
+    Lanes* __restrict const diagonal = diagonal_;
+    Lanes* __restrict const links = link_;
+    Lanes* __restrict const offset = offset_;
+    int i = size_ - 1;
+    Lanes pivot = diagonal[i] - shift, cosine(1.0), sine(0.0), carried = offset[i];
+    while (i > top) {
+      // Lengths lie between 1e-19 and 4, so the product of six has a square that is in range.
+      Lanes scaled_pivot = pivot, scaled_cosine = cosine, norm2 = one, norm = one, inverse = one;
+      for (const int end = i - 6 > top ? i - 6 : top; i > end; --i) {
+        const Lanes link = select(abs(links[i - 1]) > Lanes(1e-19), links[i - 1], Lanes(1e-19));
+        const Lanes link2 = link * link, entry = diagonal[i - 1] - shift;
+        const Lanes kept_link = cosine * link, kept_pivot = cosine * pivot,
+                    scaled_link = link * norm;
+        norm2 = fma(scaled_pivot, scaled_pivot, link2 * norm2);
+        norm = sqrt(norm2);
+        links[i] = sine * inverse * norm;
+        inverse = one / norm;
+        sine = scaled_link * inverse;
+        cosine = scaled_pivot * inverse;
+        const Lanes next_pivot = fms(scaled_pivot, entry, link2 * scaled_cosine);
+        scaled_cosine = scaled_pivot;
+        scaled_pivot = next_pivot;
+        pivot = scaled_pivot * inverse;
+        diagonal[i] = fma(sine, fma(cosine, kept_link, sine * entry), kept_pivot + shift);
+        offset[i] = fma(sine, offset[i - 1], cosine * carried);
+        carried = fms(cosine, offset[i - 1], sine * carried);
+      }
     }
-    link_[top] = sine * pivot;
-    diagonal_[top] = fma(cosine, pivot, shift);
-    offset_[top] = carried;
+    links[top] = sine * pivot;
+    diagonal[top] = fma(cosine, pivot, shift);
+    offset[top] = carried;
   }
 
   const PairBatch& batch_;

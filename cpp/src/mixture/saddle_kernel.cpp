@@ -74,7 +74,7 @@ class Saddle {
       third -= lean * fma(df * lean, lean, Lanes(3.0) * pull * (a + one) * inverse * inverse);
       product *= y;
       if (k % 8 == 7 || k + 1 == table_.terms) {
-        log_product += log(product);
+        log_product += log_of_positive(product);
         product = one;
       }
     }
@@ -84,7 +84,8 @@ class Saddle {
     const auto normal_score = [&](Lanes t) {
       const Lanes w = copysign(sqrt(max(Lanes(2.0) * fms(t, slope_, cumulant), Lanes(0.0))), t);
       const Lanes u = t * deviation;
-      return select(abs(u) > Lanes(1e-3), w + log(u / w) / w, u + skewness / Lanes(6.0));
+      return select(abs(u) > Lanes(1e-3), w + log_of_positive(u / w) / w,
+                    u + skewness / Lanes(6.0));
     };
     const auto upper_tail = [](Lanes score) {
       return Lanes(0.5) * erfc(min(score, Lanes(36.0)) * Lanes(0.7071067811865476));

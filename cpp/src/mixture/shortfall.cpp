@@ -22,19 +22,21 @@ void Shortfall::record(const Fit& fit) {
 }
 
 /// In many dimensions draws are slow, and their limits much alike: the logarithm is close to
-/// normal. The search ends once the goal is so far above them that Student's t, on the spread seen
-/// so far, leaves the remaining draws less than one chance in a million.
+/// normal, with a standard deviation under a tenth of its mean. The search ends if the goal is six
+/// of those above, or if Student's t on the spread seen so far leaves all draws one chance in a
+/// million.
 bool Shortfall::is_hopeless(const Design& design, double goal, int max_draws) const {
   if (design.spherical || design.features < 30 || too_distinct_ < draws_) return false;
   const double count = draws_, centre = log_limit_sum_ / count;
-  const double gap = std::log(goal) - centre;
-  // The spread has never been found above a tenth of the depth, unless weights are unequal.
-  if (gap > 0.6 * -centre + (design.min_weight < 1 ? 10 : 2)) return true;
-  if (draws_ < 4) return false;
+  // Weights in the ratio r raise an overlap by less than sqrt(r).
+  const double least_weight = std::min(design.min_weight, 1.0 / design.components);
+  const double lucky_weights = 0.5 * std::log(1 / least_weight - (design.components - 1));
+  const double gap = std::log(goal) - centre - lucky_weights;
+  if (gap > 2 - 0.6 * centre) return true;
+  if (gap <= 0 || draws_ < 4) return false;
   const double variance = (log_limit_squares_ - count * centre * centre) / (count - 1);
   const double score2 = gap * gap / (variance * (count + 1) / count + 1e-12);
-  const double log_chance = -(count - 1) / 2 * std::log1p(score2 / (count - 1));
-  return gap > 0 && design.min_weight == 1 && log_chance + std::log(max_draws) < std::log(1e-6);
+  return (count - 1) / 2 * std::log1p(score2 / (count - 1)) > std::log(1e6 * max_draws);
 }
 
 std::string Shortfall::explain(const Design& design, const Targets& targets) const {

@@ -11,9 +11,6 @@
 namespace mixsim {
 namespace {
 
-// Up to this mean df, repeating each term is quicker than its logarithm and arctangent.
-constexpr double kLargestRepeatedDf = 12;
-
 void check_arguments(const QuadraticForm& form, double x, double accuracy, int term_limit) {
   require(form.weights.size() <= 10'000'000, "`weights` is limited to 10,000,000 terms");
   require(form.df.size() == form.weights.size(), "`df` must have the length of `weights`");
@@ -21,8 +18,8 @@ void check_arguments(const QuadraticForm& form, double x, double accuracy, int t
           "`nc` must have the length of `weights`");
   for (std::size_t k = 0; k < form.weights.size(); ++k) {
     require(std::isfinite(form.weights[k]), "`weights` must be finite, not ", form.weights[k]);
-    require(form.df[k] >= 0 && form.df[k] <= 1e15 && form.df[k] == std::floor(form.df[k]),
-            "`df` must hold whole numbers from 0 to 1e15, not ", form.df[k]);
+    require(form.df[k] >= 0 && form.df[k] <= 1e7 && form.df[k] == std::floor(form.df[k]),
+            "`df` must hold whole numbers from 0 to 1e7, not ", form.df[k]);
     require(form.noncentrality[k] >= 0 && form.noncentrality[k] <= 1e100,
             "`nc` must be between 0 and 1e100, not ", form.noncentrality[k]);
   }
@@ -44,23 +41,17 @@ double exact_cdf(QuadraticForm form, double x) {
 DaviesResult davies(const QuadraticForm& form, double x, double accuracy, int term_limit) {
   check_arguments(form, x, accuracy, term_limit);
   const int count = static_cast<int>(form.weights.size());
-  double largest = std::max(std::abs(form.sigma), 1e-300), total_df = 0, least_df = 1;
-  for (int k = 0; k < count; ++k) {
-    largest = std::max(largest, std::abs(form.weights[k]));
-    total_df += form.df[k];
-    least_df = std::min(least_df, form.df[k]);
-  }
+  double largest = std::max(std::abs(form.sigma), 1e-300);
+  for (const double weight : form.weights) largest = std::max(largest, std::abs(weight));
   const double unit = std::ldexp(1.0, std::ilogb(largest));
-  const bool repeat = least_df > 0 && total_df <= kLargestRepeatedDf * count;
 
-  DaviesSolver solver(repeat ? static_cast<int>(total_df) : count);
+  DaviesSolver solver(count);
   const double scaled_x = std::clamp(x / unit, -1e150, 1e150);
   DoubleDouble centred_x = scaled_x;
   for (int k = 0; k < count; ++k) {
     const double a = form.weights[k] / unit, nc = form.noncentrality[k];
     if (nc > 0) centred_x = centred_x - exact_product(a, nc);
-    solver.add_term(a, a * a * nc, repeat ? 1 : form.df[k]);
-    for (int copy = 1; repeat && copy < form.df[k]; ++copy) solver.add_term(a, 0, 1);
+    solver.add_term(a, a * a * nc, form.df[k]);
   }
   solver.finish((form.sigma / unit) * (form.sigma / unit), scaled_x, centred_x.high);
   DaviesResult result = solver.solve(accuracy, term_limit, true);

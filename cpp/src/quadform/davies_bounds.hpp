@@ -1,4 +1,4 @@
-// The three error bounds of Davies (1980), with lanes across terms. For kernels only.
+// The three error bounds of Davies (1980). For kernels only.
 #pragma once
 
 #include <cmath>
@@ -11,86 +11,79 @@ namespace {
 
 constexpr double kPi = 3.14159265358979323846;
 
-/// The product of factor^df, as factor() exp(exponent()). With every df 1 that takes no logarithm.
-template <bool kAllDfOne>
-class PowerProduct {
- public:
-  void multiply(Lanes factor, Lanes df) {
-    if constexpr (kAllDfOne) {
-      product_ *= factor;
-      // The product across eight lanes must stay finite as well.
-      if (!any((product_ > Lanes(1e30)) | (product_ < Lanes(1e-30)))) return;
-      exponent_ += sum_lanes(log(product_));
-      product_ = Lanes(1.0);
-    } else {
-      logs_ = fma(df, log(factor), logs_);
-    }
+/// For a whole exponent.
+inline Lanes power(Lanes base, double exponent) {
+  Lanes result(1.0);
+  for (auto bits = static_cast<unsigned>(exponent); bits > 0; bits >>= 1, base *= base) {
+    if (bits & 1) result *= base;
   }
-
-  double factor() const { return kAllDfOne ? multiply_lanes(product_) : 1; }
-  double exponent() const { return kAllDfOne ? exponent_ : sum_lanes(logs_); }
-  double logarithm() const { return kAllDfOne ? exponent_ + std::log(factor()) : exponent(); }
-
- private:
-  Lanes product_{1.0}, logs_{0.0};
-  double exponent_ = 0;
-};
+  return result;
+}
 
 /// P(X is beyond `cutoff`) <= exp(log_probability)
 struct TailBound {
-  double log_probability;
-  double cutoff;  ///< centred, like DaviesProblem::centred_x
+  Lanes log_probability;
+  Lanes cutoff;  ///< centred, like DaviesProblem::centred_x
 };
 
-/// Chernoff's bound at tilt u: exp(K(u) - u K'(u)) beyond K'(u), K the cumulant function.
-template <bool kAllDfOne>
-TailBound tail_bound(const DaviesProblem& problem, double variance, double u) {
-  const Lanes one(1.0), twice_u(2 * u);
-  Lanes exponent(0.0), cutoff(0.0);
-  PowerProduct<kAllDfOne> determinant;
-  for (int k = 0; k < problem.count; k += kLanes) {
-    const Lanes a = load(problem.weight + k), df = load(problem.df + k);
-    const Lanes y = fnma(twice_u, a, one), inverse = one / y;
-    const Lanes central = df * a * inverse;
-    const Lanes noncentral = twice_u * load(problem.linear2 + k) * inverse * inverse;
-    exponent = fma(twice_u, noncentral + central, exponent);
-    cutoff += fma(noncentral, one + y, central);
-    determinant.multiply(y, df);
+/// Chernoff's bound at each tilt u: exp(K(u) - u K'(u)) beyond K'(u), K the cumulant function.
+inline TailBound tail_bound(const DaviesProblem& problem, double variance, Lanes u) {
+  const Lanes one(1.0), twice_u = u + u;
+  Lanes central(0.0), noncentral(0.0), shift(0.0), product(1.0), logarithm(0.0);
+  int factors = 0;
+  for (int k = 0; k < problem.count; ++k) {
+    const Lanes y = fnma(twice_u, Lanes(problem.weight[k]), one), inverse = one / y;
+    const Lanes pull = Lanes(problem.linear2[k]) * inverse;
+    central = fma(Lanes(problem.df[k] * problem.weight[k]), inverse, central);
+    noncentral = fma(pull, inverse, noncentral);
+    shift += pull;
+    if (problem.df[k] != 1) {
+      logarithm = fma(Lanes(problem.df[k]), log_of_positive(y), logarithm);
+      continue;
+    }
+    product *= y;
+    if (++factors % 4 == 0 && any((product > Lanes(1e100)) | (product < Lanes(1e-100)))) {
+      logarithm += log_of_positive(product);
+      product = one;
+    }
   }
-  return {-0.5 * (u * u * variance + sum_lanes(exponent) + determinant.logarithm()),
-          u * variance + sum_lanes(cutoff)};
+  if (factors > 0) logarithm += log_of_positive(product);
+  const Lanes normal = Lanes(variance) * u;
+  return {Lanes(-0.5) * (fma(twice_u, fma(twice_u, noncentral, central), normal * u) + logarithm),
+          fma(twice_u, noncentral + shift, central + normal)};
 }
 
-/// The logarithm of a bound on the error of ending the Fourier integral at u.
+/// The logarithm of a bound on the error of ending the Fourier integral at each u.
 ///
-/// With x_k = (2 u a_k)^2, |phi(u)|^-4 = exp(decay) prod (1 + x_k)^df_k. The error is at most
-/// |phi(u)| / pi times the least of three factors, each from one way that phi falls beyond u.
-template <bool kAllDfOne>
-double log_truncation_bound(const DaviesProblem& problem, double variance, double u) {
-  const Lanes one(1.0), four_u2(4 * u * u);
-  Lanes noncentral(0.0), steep_df(0.0);
-  PowerProduct<kAllDfOne> modulus, steep_share;
-  for (int k = 0; k < problem.count; k += kLanes) {
-    const Lanes a = load(problem.weight + k), df = load(problem.df + k);
-    const Lanes x = four_u2 * a * a, inverse = one / (one + x);
+/// With x_k = (2 u a_k)^2, |phi(u)|^-4 = exp(decay) prod (1 + x_k)^df_k. Davies has three bounds,
+/// each from one way that phi falls beyond u; they are compared to the power -4.
+inline Lanes log_truncation_bound(const DaviesProblem& problem, double variance, Lanes u) {
+  const Lanes one(1.0), u2 = u * u, four_u2 = Lanes(4.0) * u2;
+  Lanes noncentral(0.0), steep_df(0.0), modulus(1.0), asymptote(1.0);
+  for (int k = 0; k < problem.count; ++k) {
+    const double df = problem.df[k];
+    const Lanes x = four_u2 * Lanes(problem.weight[k] * problem.weight[k]), factor = one + x;
     const Mask steep = x > one;
-    noncentral = fma(load(problem.linear2 + k), inverse, noncentral);
-    steep_df += select(steep, df, Lanes(0.0));
-    modulus.multiply(one + x, df);
-    steep_share.multiply(select(steep, x * inverse, one), df);
+    noncentral += Lanes(problem.linear2[k]) / factor;
+    steep_df += select(steep, Lanes(df), Lanes(0.0));
+    modulus *= df == 1 ? factor : power(factor, df);
+    asymptote *= df == 1 ? select(steep, x, factor) : power(select(steep, x, factor), df);
   }
-  const double normal = variance * u * u;
-  const double decay = 8 * u * u * sum_lanes(noncentral) + 2 * normal;
-  const auto fourth_power = [](double value) { return (value * value) * (value * value); };
+  // A product that overflows gives a bound far below any accuracy.
+  modulus = min(modulus, Lanes(1e200));
+  asymptote = min(asymptote, Lanes(1e200));
+  const Lanes normal = Lanes(variance) * u2;
+  const auto fourth_power = [](Lanes value) { return (value * value) * (value * value); };
 
-  // Each candidate is a factor to the power -4.
-  double best = fourth_power(sum_lanes(steep_df) / 2) * steep_share.factor();
-  if (const double exponent = steep_share.exponent(); exponent != 0) best *= std::exp(exponent);
-  const double by_normal_part = fourth_power(normal / 2);
-  best = by_normal_part > best ? by_normal_part : best;
-  if (best < fourth_power(0.4) && 2 * normal + modulus.logarithm() > 1) best = fourth_power(0.4);
-  return -0.25 *
-         (decay + modulus.exponent() + std::log(fourth_power(kPi) * best * modulus.factor()));
+  const Lanes by_steep_terms = asymptote * fourth_power(Lanes(0.5) * steep_df);
+  const Lanes by_normal_part = modulus * fourth_power(min(Lanes(0.5) * normal, Lanes(1e10)));
+  Lanes best = max(by_steep_terms, by_normal_part);
+  if (const Lanes by_modulus = modulus * fourth_power(Lanes(0.4)); any(best < by_modulus)) {
+    const Mask has_fallen = Lanes(2.0) * normal + log_of_positive(modulus) > one;
+    best = max(best, select(has_fallen, by_modulus, Lanes(1e-300)));
+  }
+  const Lanes decay = Lanes(2.0) * fma(four_u2, noncentral, normal);
+  return Lanes(-0.25) * (decay + log_of_positive(fourth_power(Lanes(kPi)) * best));
 }
 
 /// Adding N(0, tau^2) to X changes its distribution function at x by at most tau^2 times this.

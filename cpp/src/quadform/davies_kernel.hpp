@@ -16,7 +16,7 @@ struct DaviesProblem {
   const double* weight;   ///< a
   const double* linear2;  ///< b^2
   const double* df;
-  bool all_df_one;
+
   double variance;
   double x;
   double centred_x;  ///< x - sum b^2 / a

@@ -10,8 +10,32 @@ namespace {
 
 // A search that is still running after this many bounds is not going to end.
 constexpr int kMostBounds = 20000;
+constexpr double kLogHalf = -0.6931471805599453;
 
-template <bool kAllDfOne>
+/// The searches below are sequential, and each bound is one long chain of operations. So a bound
+/// that is asked for is computed together with those likely to be asked for next, one per lane.
+class Lookahead {
+ public:
+  static constexpr int kWidth = 4;
+  using Points = double[kWidth];
+
+  /// The slot of points[0]. If it is not held, calls compute(slot, lanes) for all the points.
+  template <class Compute>
+  int find(const Points& points, const Compute& compute) {
+    for (int slot = 0; slot < kWidth; ++slot) {
+      if (held_[slot] == points[0]) return slot;
+    }
+    const double* sources[kWidth + kLanes];
+    for (int slot = 0; slot < kWidth + kLanes; ++slot) sources[slot] = &points[slot % kWidth];
+    for (int slot = 0; slot < kWidth; slot += kLanes) compute(slot, gather(sources + slot, 0));
+    for (int slot = 0; slot < kWidth; ++slot) held_[slot] = points[slot];
+    return 0;
+  }
+
+ private:
+  Points held_{};
+};
+
 class Planner {
  public:
   Planner(const DaviesProblem& problem, int term_limit, DaviesPlan& plan)
@@ -34,6 +58,7 @@ class Planner {
   }
 
   void run(double accuracy, bool traced) {
+    log_accuracy_ = std::log(accuracy);
     if (!traced && bound_limit_ > 1000 && settle_distant_threshold(accuracy)) return;
     choose_grids(accuracy);
     trace_.bound_evaluations = out_of_bounds() ? bound_limit_ + 1 : bounds_;
@@ -45,7 +70,13 @@ class Planner {
     double reach;   ///< the tilt, before it is kept clear of the pole
     double weight;  ///< the largest on this side, or 0
 
-    double tilt(double value) const { return value / (1 + 2 * weight * value); }
+    Lanes tilt(Lanes value) const { return value / fma(Lanes(2 * weight), value, Lanes(1.0)); }
+  };
+
+  struct TruncationBounds {
+    double variance;
+    Lookahead lookahead{};
+    double logarithms[kMaxLanes]{};
   };
 
   bool out_of_bounds() const { return bounds_ > bound_limit_; }
@@ -54,15 +85,15 @@ class Planner {
   /// 1 / 0.9 of the distance at which the tail bound is met, however much smoothing is added.
   bool settle_distant_threshold(double accuracy) {
     const double distance = 0.9 * (problem_.centred_x - mean_);
-    if (std::fabs(distance) < 3) return false;
+    if (std::fabs(distance) < 2.5) return false;
     const Tail& tail = distance > 0 ? upper_ : lower_;
     const double most_smoothing =
         is_smoothable() ? 0.25 * accuracy * kPi * problem_.x * problem_.x : 0;
-    const double u = tail.tilt(std::copysign(std::fabs(distance) < 4 ? 8.0 : 10.0, distance));
-    const TailBound bound = tail_bound<kAllDfOne>(problem_, variance_ + most_smoothing, u);
-    if (!(bound.log_probability - u * (mean_ + distance - bound.cutoff) < std::log(accuracy / 2))) {
-      return false;
-    }
+    const Lanes reach = fma(lane_numbers(), lane_numbers() * Lanes(4.0), Lanes(6.0));
+    const Lanes u = tail.tilt(copysign(reach, Lanes(distance)));
+    const TailBound bound = tail_bound(problem_, variance_ + most_smoothing, u);
+    const Lanes log_beyond = fnma(u, Lanes(mean_ + distance) - bound.cutoff, bound.log_probability);
+    if (!any(log_beyond < Lanes(log_accuracy_ + kLogHalf))) return false;
     plan_.start.cdf = distance > 0;
     return true;
   }
@@ -72,13 +103,13 @@ class Planner {
   }
 
   void choose_grids(double accuracy) {
-    find_truncation(0.5 * accuracy);
+    find_truncation(TruncationBounds{variance_}, log_accuracy_ + kLogHalf);
     if (is_smoothable()) smooth_if_it_shortens(accuracy);
     trace_.first_truncation = truncation_;
 
     double budget = 0.5 * accuracy, step;
     do {
-      const double log_budget = std::log(budget);
+      const double log_budget = plan_.grid_count == 0 ? log_accuracy_ + kLogHalf : std::log(budget);
       const double room_above = find_cutoff(upper_, log_budget) - problem_.centred_x;
       const double room_below =
           room_above < 0 ? -1 : problem_.centred_x - find_cutoff(lower_, log_budget);
@@ -100,9 +131,12 @@ class Planner {
     const double rate = smoothing_rate(problem_.x);
     if (rate == 0) return;
     const double smoothing = 0.25 * accuracy / rate;
-    if (!may_truncate(truncation_, variance_ + smoothing, std::log(0.2 * accuracy))) return;
+    TruncationBounds bounds{variance_ + smoothing};
+    const double u = truncation_;
+    if (!(log_truncation(bounds, {u, u / 4, u / 2, u / 1.4}) < log_accuracy_ + std::log(0.2)))
+      return;
     variance_ += smoothing;
-    find_truncation(0.25 * accuracy);
+    find_truncation(bounds, log_accuracy_ + 2 * kLogHalf);
     trace_.first_smoothing = std::sqrt(smoothing);
   }
 
@@ -121,7 +155,7 @@ class Planner {
     const double smoothing = 0.33 * budget / (1.1 * (rate_below + rate_above));
     add_grid(step, coarse_terms, smoothing);
     variance_ += smoothing;
-    find_truncation(0.25 * 0.67 * budget);
+    find_truncation(TruncationBounds{variance_}, std::log(0.25 * 0.67 * budget));
     budget *= 0.75 * 0.67;
     return true;
   }
@@ -142,43 +176,58 @@ class Planner {
 
   /// Moves the truncation point to where its error just fits the budget: by factors of 4, then by
   /// ever smaller ones.
-  void find_truncation(double budget) {
-    const double log_budget = std::log(budget);
-    const auto fits = [&](double u) { return may_truncate(u, variance_, log_budget); };
-    if (fits(truncation_ / 4)) {
+  void find_truncation(TruncationBounds bounds, double log_budget) {
+    const auto fits = [&](const Lookahead::Points& u) {
+      return log_truncation(bounds, u) <= log_budget;
+    };
+    double u = truncation_;
+    if (fits({u / 4, u, u / 2, 4 * u})) {
       do {
-        truncation_ /= 4;
-      } while (fits(truncation_ / 4) && !out_of_bounds());
+        u /= 4;
+      } while (fits({u / 4, u / 2, u / 1.4, u / 16}) && !out_of_bounds());
     } else {
-      while (!fits(truncation_) && !out_of_bounds()) truncation_ *= 4;
+      while (!fits({u, 4 * u, 16 * u, 64 * u}) && !out_of_bounds()) u *= 4;
     }
-    for (const double factor : {2.0, 1.4, 1.2, 1.1}) {
-      if (fits(truncation_ / factor)) truncation_ /= factor;
-    }
+    if (fits({u / 2, u / 1.4, u / 2 / 1.4, u / 1.2})) u /= 2;
+    if (fits({u / 1.4, u / 1.2, u / 1.4 / 1.2, u / 1.1})) u /= 1.4;
+    if (fits({u / 1.2, u / 1.1, u / 1.2 / 1.1, u})) u /= 1.2;
+    if (fits({u / 1.1, u, u, u})) u /= 1.1;
+    truncation_ = u;
   }
 
   /// A point beyond which lies less than the budget: found by doubling, then bisected until it is
   /// within 1 / 0.9 of the distance of a point that is too near.
   double find_cutoff(Tail& tail, double log_budget) {
-    double near_reach = 0, near = mean_, far = 0;
-    const auto try_reach = [&](double reach) {
+    Lookahead lookahead;
+    double log_probabilities[kMaxLanes], cutoffs[kMaxLanes];
+    double near_reach = 0, far_reach = tail.reach, near = mean_, far = 0;
+    const auto try_reach = [&](const Lookahead::Points& reaches) {
       ++bounds_;
-      const TailBound bound = tail_bound<kAllDfOne>(problem_, variance_, tail.tilt(reach));
-      const bool too_near = bound.log_probability > log_budget;
-      (too_near ? near_reach : tail.reach) = reach;
-      (too_near ? near : far) = bound.cutoff;
+      const int slot = lookahead.find(reaches, [&](int first, Lanes reach) {
+        const TailBound bound = tail_bound(problem_, variance_, tail.tilt(reach));
+        store(log_probabilities + first, bound.log_probability);
+        store(cutoffs + first, bound.cutoff);
+      });
+      const bool too_near = log_probabilities[slot] > log_budget;
+      (too_near ? near_reach : far_reach) = reaches[0];
+      (too_near ? near : far) = cutoffs[slot];
       return !too_near;
     };
-    while (!try_reach(tail.reach) && !out_of_bounds()) tail.reach *= 2;
+    while (!try_reach({far_reach, 2 * far_reach, 4 * far_reach, 8 * far_reach}) && !out_of_bounds())
+      far_reach *= 2;
     while ((near - mean_) / (far - mean_) < 0.9 && !out_of_bounds()) {
-      try_reach((near_reach + tail.reach) / 2);
+      const double middle = (near_reach + far_reach) / 2, quarter = (near_reach + middle) / 2;
+      try_reach({middle, quarter, (middle + far_reach) / 2, (near_reach + quarter) / 2});
     }
+    tail.reach = far_reach;
     return far;
   }
 
-  bool may_truncate(double u, double variance, double log_budget) {
+  double log_truncation(TruncationBounds& bounds, const Lookahead::Points& points) {
     ++bounds_;
-    return log_truncation_bound<kAllDfOne>(problem_, variance, u) <= log_budget;
+    return bounds.logarithms[bounds.lookahead.find(points, [&](int first, Lanes u) {
+      store(bounds.logarithms + first, log_truncation_bound(problem_, bounds.variance, u));
+    })];
   }
 
   double smoothing_rate(double x) {
@@ -193,7 +242,7 @@ class Planner {
   int bounds_ = 0;
   double terms_left_;
   double variance_;
-  double mean_;
+  double mean_, log_accuracy_;
   double truncation_ = 16;
   Tail upper_, lower_;
 };
@@ -203,11 +252,7 @@ class Planner {
 template <VectorLevel level>
 void DaviesPlanKernel<level>::run(const DaviesProblem& problem, double accuracy, int term_limit,
                                   bool traced, DaviesPlan& plan) {
-  if (problem.all_df_one) {
-    Planner<true>(problem, term_limit, plan).run(accuracy, traced);
-  } else {
-    Planner<false>(problem, term_limit, plan).run(accuracy, traced);
-  }
+  Planner(problem, term_limit, plan).run(accuracy, traced);
 }
 
 template struct DaviesPlanKernel<kLevel>;

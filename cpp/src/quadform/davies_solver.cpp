@@ -32,7 +32,7 @@ void DaviesSolver::finish(double variance, double x, double centred_x) {
     linear2_[k] = k < count_ ? linear2_[k] * shrink * shrink : 0;
     df_[k] = k < count_ ? df_[k] : 0;
   }
-  problem_ = {count_,     weight_,           linear2_, df_, all_df_one_, variance * shrink * shrink,
+  problem_ = {count_,     weight_,           linear2_, df_, variance * shrink * shrink,
               x * shrink, centred_x * shrink};
 }
 

@@ -23,7 +23,6 @@ class DaviesSolver {
     linear2_[count_] = linear2;
     df_[count_++] = df;
     terms_variance_ += 2 * df * weight * weight + 4 * linear2;
-    all_df_one_ &= df == 1;
   }
 
   /// Call once, after the last term.
@@ -43,7 +42,7 @@ class DaviesSolver {
   std::unique_ptr<double[]> on_heap_;
   double *weight_, *linear2_, *df_;
   int count_ = 0;
-  bool all_df_one_ = true;
+
   double terms_variance_ = 0, normal_terms_variance_ = 0;
   double scale_ = 1;
   DaviesProblem problem_;

@@ -16,6 +16,19 @@ constexpr double kPi = 3.14159265358979323846;
 constexpr int kBlockVectors = 8;
 constexpr int kBlockNodes = kBlockVectors * kLanes;
 
+/// A complex number with its whole argument, atan(im / re) + pi half_turns, where re >= 0.
+struct Turn {
+  Lanes re, im, half_turns;
+
+  Turn operator*(const Turn& other) const {
+    const Lanes new_re = fms(re, other.re, im * other.im),
+                new_im = fma(re, other.im, im * other.re);
+    const Mask crossed = new_re < Lanes(0.0);
+    return {abs(new_re), select(crossed, -new_im, new_im),
+            half_turns + other.half_turns + select(crossed, copysign(Lanes(1.0), im), Lanes(0.0))};
+  }
+};
+
 /// sum_j b_j^2 / f_j = numerator / product
 struct Fraction {
   Lanes product_re, product_im, numerator_re, numerator_im;
@@ -34,6 +47,29 @@ struct Fraction {
     half_turns += select((re < Lanes(0.0)) ^ (product_re < Lanes(0.0)), direction, Lanes(0.0));
     product_re = re;
     product_im = im;
+  }
+
+  /// Multiplies the product and the numerator by (1 + i x)^exponent, for a whole exponent >= -1.
+  void multiply_by_power(Lanes x, double exponent) {
+    Turn base{Lanes(1.0), x, Lanes(0.0)}, power{Lanes(1.0), Lanes(0.0), Lanes(0.0)};
+    if (exponent < 0) {
+      const Lanes inverse_norm = Lanes(1.0) / fma(x, x, Lanes(1.0));
+      power = {inverse_norm, -x * inverse_norm, Lanes(0.0)};
+    }
+    for (int bits = static_cast<int>(exponent); bits > 0; bits >>= 1) {
+      if (bits & 1) power = power * base;
+      if (bits > 1) base = base * base;
+    }
+    const Lanes sign = select(product_re < Lanes(0.0), Lanes(-1.0), Lanes(1.0));
+    const Turn folded = Turn{sign * product_re, sign * product_im, half_turns} * power;
+    const auto rotate = [&](Lanes& re, Lanes& im) {
+      const Lanes old_re = re;
+      re = fms(re, power.re, im * power.im);
+      im = fma(old_re, power.im, im * power.re);
+    };
+    rotate(product_re, product_im);
+    rotate(numerator_re, numerator_im);
+    half_turns = folded.half_turns;
   }
 
   Lanes norm() const { return fma(product_re, product_re, product_im * product_im); }
@@ -108,11 +144,7 @@ class Summation {
         u[v] = (index + Lanes(0.5)) * Lanes(grid_.step);
       }
       Wave waves[kBlockVectors];
-      if (problem_.all_df_one) {
-        waves_from_fractions(u, vectors, waves);
-      } else {
-        for (int v = 0; v < vectors; ++v) waves[v] = wave_from_logarithms(u[v]);
-      }
+      make_waves(u, vectors, waves);
 
       Lanes size[kBlockVectors];
       for (int v = 0; v < vectors; ++v) {
@@ -151,6 +183,10 @@ class Summation {
         if (kTraced && side * problem_.weight[j] < 0) continue;
         const Lanes a(problem_.weight[j]), linear2(problem_.linear2[j]);
         const Lanes direction = copysign(Lanes(1.0), a);
+        if (problem_.df[j] != 1) {
+          left.multiply_by_power(a * left_u, problem_.df[j] - 1);
+          right.multiply_by_power(a * right_u, problem_.df[j] - 1);
+        }
         left.multiply(a * left_u, linear2, direction);
         right.multiply(a * right_u, linear2, direction);
       }
@@ -160,7 +196,7 @@ class Summation {
   }
 
   /// The sum ends where |product|^(-1/2) nears the accuracy, so the product cannot overflow.
-  void waves_from_fractions(const Lanes* u, int vectors, Wave* waves) const {
+  void make_waves(const Lanes* u, int vectors, Wave* waves) const {
     Fraction fractions[kBlockVectors];
     multiply_terms(kTraced ? 1 : 0, u, vectors, fractions);
     if constexpr (kTraced) {
@@ -186,21 +222,6 @@ class Summation {
       wave.in_phase = half_re * (inverse * modulus);
       wave.quadrature = f.folded_im() * (inverse * modulus);
     }
-  }
-
-  Wave wave_from_logarithms(Lanes u) const {
-    const Lanes u2 = u * u;
-    Wave wave{Lanes(-0.5 * grid_.variance) * u2, -u * Lanes(problem_.centred_x), Lanes(1.0) / u,
-              Lanes(0.0), Lanes(0.0)};
-    for (int j = 0; j < problem_.count; ++j) {
-      const Lanes x = Lanes(2 * problem_.weight[j]) * u, df(problem_.df[j]);
-      const Lanes noncentral = Lanes(2 * problem_.linear2[j]) * u2 / fma(x, x, Lanes(1.0));
-      const Lanes phase = fms(Lanes(0.5) * df, atan(x), noncentral * x);
-      wave.exponent -= fma(Lanes(0.25) * df, log1p(x * x), noncentral);
-      wave.angle += phase;
-      if constexpr (kTraced) wave.phase_size += problem_.weight[j] > 0 ? phase : -phase;
-    }
-    return wave;
   }
 
   const DaviesProblem& problem_;

@@ -19,7 +19,15 @@ Generator::Generator(std::int32_t seed) {
   auto value = static_cast<std::uint32_t>(seed);
   const auto next = [&] { return value = 69069 * value + 1; };
   for (int i = 0; i < 51; ++i) next();
-  std::generate(words_.begin(), words_.end(), next);
+  // Eight steps of it are again one linear step, so eight chains can run side by side.
+  constexpr int kChains = 8;
+  std::uint32_t multiplier = 1, increment = 0;
+  for (int i = 0; i < kChains; ++i) {
+    words_[i] = next();
+    multiplier *= 69069;
+    increment = 69069 * increment + 1;
+  }
+  for (int i = kChains; i < kWords; ++i) words_[i] = multiplier * words_[i - kChains] + increment;
 }
 
 Generator::Generator(const std::vector<std::int32_t>& state) {
@@ -81,11 +89,15 @@ double Generator::normal() {
 }
 
 void Generator::fill_normal(double* values, std::size_t count) {
-  double uniforms[kUniformsPerNormal * kNormalBlock];
+  std::uint32_t words[kUniformsPerNormal * kNormalBlock];
   for (std::size_t done = 0; done < count; done += kNormalBlock) {
     const int block = static_cast<int>(std::min<std::size_t>(count - done, kNormalBlock));
-    fill_uniform(uniforms, kUniformsPerNormal * block);
-    dispatch<NormalKernel>(uniforms, block, values + done);
+    for (std::size_t held = 0; held < kUniformsPerNormal * block;) {
+      const int taken = take(kUniformsPerNormal * block - held);
+      std::copy_n(&words_[position_ - taken], taken, words + held);
+      held += taken;
+    }
+    dispatch<NormalKernel>(words, block, values + done);
   }
 }
 

@@ -14,12 +14,14 @@ static inline std::uint32_t temper(std::uint32_t word) {
   return word ^ (word >> 18);
 }
 
-/// word / 2^32, with zero moved inside the unit interval as R does.
+/// R's stand-in for a word of zero.
+constexpr double kLeastUniform = 0.5 * 2.328306437080797e-10;
+
+/// word / 2^32, inside the unit interval.
 static inline double to_uniform(std::uint32_t word) {
-  constexpr double kInPlaceOfZero = 0.5 * 2.328306437080797e-10;
   // Only signed integers convert in one vector instruction.
   const double value = static_cast<std::int32_t>(word ^ 0x80000000u) * 0x1p-32 + 0.5;
-  return value > kInPlaceOfZero ? value : kInPlaceOfZero;
+  return value > kLeastUniform ? value : kLeastUniform;
 }
 
 /// Replaces the 624 words of the state by the next 624.

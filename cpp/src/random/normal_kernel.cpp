@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/lanes.hpp"
+#include "random/mersenne_kernel.hpp"
 
 namespace mixsim {
 namespace {
@@ -36,51 +37,109 @@ constexpr Rational kFarTail{
      7.86869131145613259100e-4, 1.48753612908506148525e-2, 1.36929880922735805310e-1,
      5.99832206555887937690e-1, 1.0}};
 
-inline double polynomial(const double (&coefficients)[8], double x) {
-  double value = coefficients[0];
-  for (int i = 1; i < 8; ++i) value = value * x + coefficients[i];
-  return value;
+// Horner's rule is one long chain; this many vectors go through it side by side.
+constexpr int kGroup = 4;
+constexpr int kGroupSize = kGroup * kLanes;
+constexpr int kRoom = kNormalBlock + 64;
+
+/// values[i] = factor(i) numerator(argument(i)) / denominator(argument(i)), for whole groups.
+template <class Argument, class Factor>
+inline void evaluate(const Rational& rational, int count, Argument argument, Factor factor,
+                     double* values) {
+  for (int first = 0; first < count; first += kGroupSize) {
+    Lanes x[kGroup], top[kGroup], bottom[kGroup];
+    for (int v = 0; v < kGroup; ++v) {
+      x[v] = argument(first + v * kLanes);
+      top[v] = Lanes(rational.numerator[0]);
+      bottom[v] = Lanes(rational.denominator[0]);
+    }
+// Unrolled, GCC would put the chains one after another again.
+#pragma GCC unroll 1
+    for (int power = 1; power < 8; ++power) {
+      for (int v = 0; v < kGroup; ++v) {
+        top[v] = top[v] * x[v] + Lanes(rational.numerator[power]);
+        bottom[v] = bottom[v] * x[v] + Lanes(rational.denominator[power]);
+      }
+    }
+    for (int v = 0; v < kGroup; ++v) {
+      store(values + first + v * kLanes, factor(first + v * kLanes) * top[v] / bottom[v]);
+    }
+  }
 }
 
-inline double evaluate(const Rational& rational, double x) {
-  return polynomial(rational.numerator, x) / polynomial(rational.denominator, x);
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "two words are read as one");
+
+/// For values below 2^52; unlike a cast, this vectorises.
+inline double to_double(std::uint64_t value) {
+  value |= 0x4330000000000000;
+  double shifted;
+  __builtin_memcpy(&shifted, &value, sizeof shifted);
+  return shifted - 0x1p52;
+}
+
+/// Lists the indices of the flags that are 1; `flags` is padded with zeros to a multiple of 64.
+inline int list_flagged(const std::uint8_t* flags, int count, int* indices) {
+  int found = 0;
+  for (int first = 0; first < count; first += 64) {
+    std::uint64_t bits = 0;
+    for (int byte = 0; byte < 8; ++byte) {
+      std::uint64_t eight;
+      __builtin_memcpy(&eight, flags + first + 8 * byte, sizeof eight);
+      // The product gathers the low bit of each byte in the top byte.
+      bits |= (eight * 0x0102040810204080 >> 56) << 8 * byte;
+    }
+    for (; bits != 0; bits &= bits - 1) indices[found++] = first + __builtin_ctzll(bits);
+  }
+  return found;
 }
 
 }  // namespace
 
 template <VectorLevel level>
-void NormalKernel<level>::run(const double* uniforms, int count, double* __restrict normals) {
-  double probability[kNormalBlock];
-  int in_tail[kNormalBlock];
+void NormalKernel<level>::run(std::uint32_t* __restrict words, int count,
+                              double* __restrict normals) {
+  alignas(64) double probability[kRoom], centred[kRoom], values[kRoom];
+  std::uint8_t in_tail[kRoom];
+  for (int i = 0; i < 2 * count; ++i) words[i] = temper(words[i]);
   for (int i = 0; i < count; ++i) {
     // The first uniform gives the leading 27 bits and the second the rest.
-    probability[i] = (static_cast<int>(0x1p27 * uniforms[2 * i]) + uniforms[2 * i + 1]) * 0x1p-27;
-    const double q = probability[i] - 0.5;
-    const double r = 0.180625 - q * q;
-    normals[i] = q * polynomial(kCentre.numerator, r) / polynomial(kCentre.denominator, r);
-    in_tail[i] = std::fabs(q) > 0.425;
+    std::uint64_t pair;
+    __builtin_memcpy(&pair, words + 2 * i, sizeof pair);
+    const double rest = to_double(pair >> 32) * 0x1p-32;
+    probability[i] =
+        (to_double((pair & 0xffffffff) >> 5) + (rest > kLeastUniform ? rest : kLeastUniform)) *
+        0x1p-27;
+    centred[i] = probability[i] - 0.5;
   }
+  // A first test on the leading bits, which lets through a few that are just inside the centre.
+  for (int i = 0; i < count; ++i) in_tail[i] = words[2 * i] - 0x13333400u > 0xd9999700u;
+  for (int i = count; i < count + 64; ++i) in_tail[i] = 0;
+  for (int i = count; i < count + kGroupSize; ++i) centred[i] = 0;
+
+  const auto q = [&](int i) { return load(centred + i); };
+  evaluate(kCentre, count, [&](int i) { return Lanes(0.180625) - q(i) * q(i); }, q, values);
+  for (int i = 0; i < count; ++i) normals[i] = values[i];
 
   // The 15% in the tails are packed together, so that they too fill whole vectors.
   int where[kNormalBlock];
-  int tails = 0;
-  for (int i = 0; i < count; ++i) {
-    where[tails] = i;
-    tails += in_tail[i];
-  }
-  double depth[kNormalBlock], value[kNormalBlock];
+  const int tails = list_flagged(in_tail, count, where);
+  alignas(64) double depth[kRoom];
   for (int t = 0; t < tails; ++t) {
-    const double lower = probability[where[t]];
-    const double upper = lower < 1 ? 1 - lower : 0x1p-54;
-    depth[t] = -std::log(lower < upper ? lower : upper);
+    const double lower = probability[where[t]], upper = 1 - lower;
+    depth[t] = lower < upper ? lower : upper;
   }
+  for (int t = 0; t < tails; ++t) depth[t] = std::log(depth[t] > 0 ? depth[t] : 0x1p-54);
+  for (int t = tails; t < tails + kGroupSize; ++t) depth[t] = -1;
+  const auto one = [](int) { return Lanes(1.0); };
+  evaluate(kTail, tails, [&](int t) { return sqrt(-load(depth + t)) - Lanes(1.6); }, one, values);
   for (int t = 0; t < tails; ++t) {
-    depth[t] = std::sqrt(depth[t]);
-    value[t] = evaluate(kTail, depth[t] - 1.6);
-  }
-  for (int t = 0; t < tails; ++t) {
-    if (depth[t] > 5) value[t] = evaluate(kFarTail, depth[t] - 5);
-    normals[where[t]] = std::copysign(value[t], probability[where[t]] - 0.5);
+    double* value = values + t;
+    alignas(64) double far[kGroupSize];
+    if (depth[t] < -24 && std::sqrt(-depth[t]) > 5) {
+      evaluate(kFarTail, 1, [&](int) { return Lanes(std::sqrt(-depth[t]) - 5); }, one, value = far);
+    }
+    if (std::fabs(centred[where[t]]) > 0.425)
+      normals[where[t]] = std::copysign(*value, centred[where[t]]);
   }
 }
 
