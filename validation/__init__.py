@@ -1,0 +1,1 @@
+"""Comparisons of pymixsim with R. See docs/validation.md."""

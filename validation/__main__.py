@@ -1,0 +1,73 @@
+"""Compare pymixsim with R, call by call, from the same seeds."""
+
+import argparse
+import sys
+
+import pymixsim as pm
+
+from . import reflections
+from .answers import ask_r
+from .cases import DEFAULT_COUNT, DEFAULT_SEED, FAMILIES, case_names, make_case
+from .compare import compare
+from .installation import Installation
+from .r_process import DEFAULT_TIME_LIMIT, RProcess
+from .recording import Recording
+from .report import Report
+from .truth import judged
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m validation", description=__doc__)
+    add = parser.add_argument
+    add("cases", nargs="*", help=f"families ({', '.join(FAMILIES)}) or cases, such as search-17")
+    add("--recording", action="store_true", help="use the recording even if R has the packages")
+    add("--seed", type=int, default=DEFAULT_SEED, help="another seed gives a fresh sweep")
+    add("--count", type=int, default=DEFAULT_COUNT, help="searches; the rest is in proportion")
+    add("--time-limit", type=float, default=DEFAULT_TIME_LIMIT, help="seconds per call of R")
+    add("--vector-level", choices=pm.supported_vector_levels(), default=pm.get_vector_level())
+    options = parser.parse_args()
+    if options.count < 1 or options.time_limit <= 0 or not 0 <= options.seed < 2**32:
+        parser.error("--count and --time-limit must be positive, and --seed in [0, 2^32)")
+    names = case_names(options.count)
+    if unknown := set(options.cases) - {*names, *FAMILIES}:
+        parser.error(f"no such family or case: {', '.join(sorted(unknown))}")
+    wanted = set(options.cases or FAMILIES)
+    options.cases = [name for name in names if wanted & {name, name.partition("-")[0]}]
+    return options
+
+
+def validate(options: argparse.Namespace, process: RProcess) -> Report:
+    installed, recording, report = Installation.of(process), Recording.load(), Report()
+    live_packages = {None, *(() if options.recording else installed.packages)}
+    print(f"Live: {installed.description}\n\nRecorded: {recording.source}\n")
+    print(f"pymixsim: {pm.get_vector_level()}, {pm.get_num_threads()} threads\n", flush=True)
+    if not installed.reference_arithmetic:
+        print(reflections.NOTICE, end="\n\n", flush=True)
+
+    for name in options.cases:
+        case, reflected = make_case(name, options.seed), False
+        if case.package in live_packages:
+            reflected = not installed.reference_arithmetic
+            case = reflections.without_box_cox(case) if reflected else case
+            source, answers = "live", judged(case, ask_r(process, case))
+        elif options.seed == recording.seed and name in recording.cases:
+            source, answers = "recorded", recording.answers(case)
+        else:
+            source, answers = f"missing: needs {case.package}", []
+        for index, outcome in enumerate(compare(case, answers, reflected)):
+            report.add(outcome, source)
+            if outcome.failure:
+                print(f"FAILED {name}: {outcome.failure} (R: {answers[index].verdict})")
+                print(f"  {case.script(index)}")
+                rerun = f"python -m validation {name} --seed {options.seed} --count {options.count}"
+                print(f"  {rerun}\n", flush=True)
+    return report
+
+
+if __name__ == "__main__":
+    chosen = parse_options()
+    pm.set_vector_level(chosen.vector_level)
+    with RProcess(chosen.time_limit) as r_process:
+        result = validate(chosen, r_process)
+    print(result)
+    sys.exit(1 if result.failed else 0)

@@ -1,0 +1,1 @@
+"""Times R beside pymixsim in one run. See docs/validation.md."""

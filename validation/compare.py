@@ -1,0 +1,71 @@
+"""Runs a case in pymixsim and sets each result against R's answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import pymixsim as pm
+
+from .answers import Answer, Verdict
+from .calls import Call, Case, Values
+from .differences import TOLERANCE, differences
+from .ours import ask_ours
+from .reflections import up_to_reflection
+from .truth import fault
+
+
+@dataclass(frozen=True)
+class Outcome:
+    call: Call
+    answer: Answer | None  # None if the call was not run
+    failure: str | None = None
+    differences: dict[str, float] = field(default_factory=dict)
+    refused: bool = False  # R has no right answer, and we say that we have none
+
+
+def compare(case: Case, answers: list[Answer], allow_reflections: bool) -> Iterator[Outcome]:
+    """One outcome per call. The streams part at a call that R or pymixsim gets wrong."""
+    pm.r.set_seed(case.seed)
+    previous: Values = {}
+    in_step = True
+    for index, call in enumerate(case.calls):
+        if not in_step or index >= len(answers):
+            yield Outcome(call, None)
+            continue
+        answer = answers[index]
+        try:
+            ours = ask_ours(call, previous)
+        except Exception as error:
+            outcome = _raised(call, answer, error)
+        else:
+            if answer.verdict is not Verdict.RIGHT:
+                outcome = _without_r(call, answer, ours)
+            elif allow_reflections and "X" in ours:
+                Mu = call.resolved(previous)["Mu"]
+                pair = (up_to_reflection(sample, Mu) for sample in (ours, answer.values))
+                outcome = _against_r(call, answer, *pair)
+            else:
+                outcome = _against_r(call, answer, ours, answer.values)
+            previous = ours
+        in_step = outcome.failure is None
+        yield outcome
+
+
+def _against_r(call: Call, answer: Answer, ours: Values, theirs: Values) -> Outcome:
+    found = differences(call.function, ours, theirs)
+    large = ", ".join(f"{name} by {size:.1e}" for name, size in found.items() if size > TOLERANCE)
+    return Outcome(call, answer, f"differs in {large}" if large else None, found)
+
+
+def _without_r(call: Call, answer: Answer, ours: Values) -> Outcome:
+    if call.function == "simdataset" and answer.verdict is not Verdict.TIMED_OUT:
+        return Outcome(call, answer, "returned a sample, though the same draws fail in R")
+    if ours.get("ifault"):
+        return Outcome(call, answer, refused=True)
+    return Outcome(call, answer, fault(call, ours))
+
+
+def _raised(call: Call, answer: Answer, error: Exception) -> Outcome:
+    refusal = ValueError if call.function == "simdataset" else pm.UnreachableOverlapError
+    if answer.verdict is not Verdict.RIGHT and isinstance(error, refusal):
+        return Outcome(call, answer, refused=True)
+    return Outcome(call, answer, f"raised {error!r}")

@@ -1,0 +1,76 @@
+# The R side of the validation and the benchmark. r_process.py calls these functions.
+
+options(warn = -1, width = 80, digits = 7)
+for (package in c("MASS", "MixSim", "CompQuadForm")) {
+  suppressMessages(require(package, character.only = TRUE, quietly = TRUE))
+}
+
+describe <- function() {
+  versions <- sapply(intersect(c("MASS", "MixSim", "CompQuadForm"), .packages()),
+                     function(name) packageDescription(name)$Version, simplify = FALSE)
+  list(version = R.version.string, blas = extSoftVersion()[["BLAS"]],
+       lapack = paste(La_version(), La_library()), packages = versions)
+}
+
+eigenvectors <- function(S) eigen(S, symmetric = TRUE)$vectors
+
+start_stream <- function(seed) {
+  set.seed(seed)
+  NULL
+}
+
+printed <- function(expression) paste(capture.output(expression), collapse = "\n")
+
+# Calls that are not one R function of the same name.
+composites <- list(
+  get_random_seed = function() .Random.seed,
+  set_random_seed = function(state) assign(".Random.seed", state, envir = globalenv()),
+  mvrnorm = function(n, Pi, Mu, S) {
+    sizes <- 1 + c(rmultinom(1, n - length(Pi), Pi))
+    blocks <- lapply(seq_along(Pi), function(k) MASS::mvrnorm(sizes[k], Mu[k, ], S[, , k]))
+    list(X = do.call(rbind, blocks), id = rep(seq_along(Pi), sizes))
+  },
+  print = function(...) {
+    fields <- list(..., fail = 0)
+    printed(print(structure(fields, class = if (is.null(fields$goMega)) "MixSim" else "MixGOM")))
+  },
+  summary = function(...) printed(summary(structure(list(...), class = "MixSim")))
+)
+
+lookup <- function(name) if (name %in% names(composites)) composites[[name]] else get(name)
+
+# The result of one call with the generator's state after it, or what R said in giving up.
+answer <- function(name, arguments) {
+  tryCatch({
+    said <- printed(result <- do.call(lookup(name), arguments))
+    if (is.null(result)) stop(said)
+    fields <- if (is.list(result)) unclass(result) else list(value = result)
+    if (inherits(result, c("MixSim", "MixGOM"))) fields$printed <- printed(print(result))
+    c(fields, list(state = .Random.seed))
+  }, error = function(condition) list(error = conditionMessage(condition)))
+}
+
+# Seconds per call, by the same rule as `best_time` in benchmark/timing.py.
+best_time <- function(name, arguments, seed, rule) {
+  run <- lookup(name)
+  batch <- function(calls) {
+    start <- unclass(Sys.time())
+    for (i in seq_len(calls)) {
+      if (length(seed)) set.seed(seed)
+      result <<- do.call(run, arguments)
+    }
+    unclass(Sys.time()) - start
+  }
+  result <- NULL
+  sink(nullfile())
+  on.exit(sink())
+  best <- spent <- batch(1)
+  for (i in seq_len(rule$batches)) {
+    if (spent > rule$budget) break
+    calls <- ceiling(rule$batch_seconds / max(best, 1e-6))
+    seconds <- batch(calls)
+    best <- min(best, seconds / calls)
+    spent <- spent + seconds
+  }
+  list(seconds = best, gave_up = as.integer(is.null(result)))
+}
