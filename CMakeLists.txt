@@ -64,7 +64,8 @@ function(add_vector_level level)
   target_include_directories(kernels_${level} PRIVATE cpp/include cpp/src)
   target_include_directories(kernels_${level} SYSTEM PRIVATE ${MIXSIM_XSIMD_DIR})
   target_compile_definitions(kernels_${level} PRIVATE MIXSIM_LEVEL=${level})
-  target_compile_options(kernels_${level} PRIVATE ${ARGN})
+  # Kernels interleave long chains on purpose; GCC's TER pass would lay them end to end again.
+  target_compile_options(kernels_${level} PRIVATE ${ARGN} $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
   target_sources(mixsim PRIVATE $<TARGET_OBJECTS:kernels_${level}>)
 endfunction()
 

@@ -10,6 +10,7 @@ namespace {
 
 constexpr VectorLevel kLevel = VectorLevel::MIXSIM_LEVEL;
 
+// Write Lanes(x) for a constant: in xsimd 8, Lanes{x} reads a list of one value per lane.
 using Lanes = xsimd::batch<double>;
 using Mask = Lanes::batch_bool_type;
 constexpr int kLanes = Lanes::size;
@@ -19,7 +20,7 @@ inline void store(double* to, Lanes value) { value.store_unaligned(to); }
 
 template <std::size_t... kLane>
 inline Lanes gather(const double* const* arrays, std::size_t index, std::index_sequence<kLane...>) {
-  return Lanes(arrays[kLane][index]...);
+  return Lanes{arrays[kLane][index]...};
 }
 
 /// Element `index` of one array per lane.

@@ -57,11 +57,16 @@ void run_task(Task& task, const double* mean, const Matrix& root, Rows rows) {
   for (int done = 0; done < task.rows; done += block_rows) {
     const int count = std::min(block_rows, task.rows - done);
     for (int j = 0; j < features; ++j)
-      task.streams[one_stream ? 0 : j].fill_normal(normals.column(j), count);
+      task.streams[one_stream ? 0 : j].fill_normal_roughly(normals.column(j), count);
     const Matrix offsets = times_transpose(normals, root);
-    for (int i = 0; i < count; ++i) {
-      double* row = rows[task.first_row + done + i];
-      for (int j = 0; j < features; ++j) row[j] = mean[j] + offsets(i, j);
+    // Eight rows at a time use whole cache lines on both sides.
+    for (int first = 0; first < count; first += 8) {
+      double* const out = rows[task.first_row + done + first];
+      for (int j = 0; j < features; ++j) {
+        const double centre = mean[j], *const column = offsets.column(j) + first;
+        for (int i = 0; i < 8 && first + i < count; ++i)
+          out[i * rows.width + j] = centre + column[i];
+      }
     }
   }
 }

@@ -121,7 +121,7 @@ class Saddle {
 
   const PairArrays& table_;
   std::size_t first_;
-  Lanes ratio_scale_{1.0}, distance_scale_, log_determinant_, log_odds_;
+  Lanes ratio_scale_ = Lanes(1.0), distance_scale_, log_determinant_, log_odds_;
   Lanes t_, slope_, curvature_;
 };
 

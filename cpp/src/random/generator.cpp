@@ -88,7 +88,7 @@ double Generator::normal() {
   return value;
 }
 
-void Generator::fill_normal(double* values, std::size_t count) {
+void Generator::fill_normal(double* values, std::size_t count, bool exact) {
   std::uint32_t words[kUniformsPerNormal * kNormalBlock];
   for (std::size_t done = 0; done < count; done += kNormalBlock) {
     const int block = static_cast<int>(std::min<std::size_t>(count - done, kNormalBlock));
@@ -97,7 +97,7 @@ void Generator::fill_normal(double* values, std::size_t count) {
       std::copy_n(&words_[position_ - taken], taken, words + held);
       held += taken;
     }
-    dispatch<NormalKernel>(words, block, values + done);
+    dispatch<NormalKernel>(words, block, exact, values + done);
   }
 }
 

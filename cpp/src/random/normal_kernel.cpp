@@ -1,5 +1,5 @@
-// The normal quantile of Wichura (1988), algorithm AS 241. Every operation is rounded on its own
-// and the logarithm is the C library's, so that each lane holds exactly R's value.
+// The normal quantile of Wichura (1988), algorithm AS 241. Where it must be exactly R's value,
+// every operation is rounded on its own and the logarithm is the C library's.
 #include "random/normal_kernel.hpp"
 
 #include <cmath>
@@ -43,9 +43,12 @@ constexpr int kGroupSize = kGroup * kLanes;
 constexpr int kRoom = kNormalBlock + 64;
 
 /// values[i] = factor(i) numerator(argument(i)) / denominator(argument(i)), for whole groups.
-template <class Argument, class Factor>
+template <bool kExact, class Argument, class Factor>
 inline void evaluate(const Rational& rational, int count, Argument argument, Factor factor,
                      double* values) {
+  const auto multiply_add = [](Lanes a, Lanes b, Lanes c) {
+    return kExact ? a * b + c : fma(a, b, c);
+  };
   for (int first = 0; first < count; first += kGroupSize) {
     Lanes x[kGroup], top[kGroup], bottom[kGroup];
     for (int v = 0; v < kGroup; ++v) {
@@ -53,12 +56,11 @@ inline void evaluate(const Rational& rational, int count, Argument argument, Fac
       top[v] = Lanes(rational.numerator[0]);
       bottom[v] = Lanes(rational.denominator[0]);
     }
-// Unrolled, GCC would put the chains one after another again.
-#pragma GCC unroll 1
+#pragma GCC unroll 7
     for (int power = 1; power < 8; ++power) {
       for (int v = 0; v < kGroup; ++v) {
-        top[v] = top[v] * x[v] + Lanes(rational.numerator[power]);
-        bottom[v] = bottom[v] * x[v] + Lanes(rational.denominator[power]);
+        top[v] = multiply_add(top[v], x[v], Lanes(rational.numerator[power]));
+        bottom[v] = multiply_add(bottom[v], x[v], Lanes(rational.denominator[power]));
       }
     }
     for (int v = 0; v < kGroup; ++v) {
@@ -93,11 +95,8 @@ inline int list_flagged(const std::uint8_t* flags, int count, int* indices) {
   return found;
 }
 
-}  // namespace
-
-template <VectorLevel level>
-void NormalKernel<level>::run(std::uint32_t* __restrict words, int count,
-                              double* __restrict normals) {
+template <bool kExact>
+void invert(std::uint32_t* __restrict words, int count, double* __restrict normals) {
   alignas(64) double probability[kRoom], centred[kRoom], values[kRoom];
   std::uint8_t in_tail[kRoom];
   for (int i = 0; i < 2 * count; ++i) words[i] = temper(words[i]);
@@ -117,7 +116,7 @@ void NormalKernel<level>::run(std::uint32_t* __restrict words, int count,
   for (int i = count; i < count + kGroupSize; ++i) centred[i] = 0;
 
   const auto q = [&](int i) { return load(centred + i); };
-  evaluate(kCentre, count, [&](int i) { return Lanes(0.180625) - q(i) * q(i); }, q, values);
+  evaluate<kExact>(kCentre, count, [&](int i) { return Lanes(0.180625) - q(i) * q(i); }, q, values);
   for (int i = 0; i < count; ++i) normals[i] = values[i];
 
   // The 15% in the tails are packed together, so that they too fill whole vectors.
@@ -126,21 +125,37 @@ void NormalKernel<level>::run(std::uint32_t* __restrict words, int count,
   alignas(64) double depth[kRoom];
   for (int t = 0; t < tails; ++t) {
     const double lower = probability[where[t]], upper = 1 - lower;
-    depth[t] = lower < upper ? lower : upper;
+    const double nearer = lower < upper ? lower : upper;
+    depth[t] = nearer > 0x1p-60 ? nearer : 0x1p-60;
   }
-  for (int t = 0; t < tails; ++t) depth[t] = std::log(depth[t] > 0 ? depth[t] : 0x1p-54);
-  for (int t = tails; t < tails + kGroupSize; ++t) depth[t] = -1;
+  for (int t = tails; t < tails + kGroupSize; ++t) depth[t] = 0x1p-60;
+  for (int t = 0; t < tails; t += kExact ? 1 : kLanes) {
+    if constexpr (kExact) {
+      depth[t] = std::log(depth[t]);
+    } else {
+      store(depth + t, log_of_positive(load(depth + t)));
+    }
+  }
   const auto one = [](int) { return Lanes(1.0); };
-  evaluate(kTail, tails, [&](int t) { return sqrt(-load(depth + t)) - Lanes(1.6); }, one, values);
+  evaluate<kExact>(
+      kTail, tails, [&](int t) { return sqrt(abs(load(depth + t))) - Lanes(1.6); }, one, values);
   for (int t = 0; t < tails; ++t) {
     double* value = values + t;
     alignas(64) double far[kGroupSize];
     if (depth[t] < -24 && std::sqrt(-depth[t]) > 5) {
-      evaluate(kFarTail, 1, [&](int) { return Lanes(std::sqrt(-depth[t]) - 5); }, one, value = far);
+      evaluate<kExact>(
+          kFarTail, 1, [&](int) { return Lanes(std::sqrt(-depth[t]) - 5); }, one, value = far);
     }
     if (std::fabs(centred[where[t]]) > 0.425)
       normals[where[t]] = std::copysign(*value, centred[where[t]]);
   }
+}
+
+}  // namespace
+
+template <VectorLevel level>
+void NormalKernel<level>::run(std::uint32_t* words, int count, bool exact, double* normals) {
+  (exact ? invert<true> : invert<false>)(words, count, normals);
 }
 
 template struct NormalKernel<kLevel>;

@@ -12,7 +12,7 @@ constexpr int kNormalBlock = 512;
 /// inversion.
 template <VectorLevel>
 struct NormalKernel {
-  static void run(std::uint32_t* words, int count, double* normals);
+  static void run(std::uint32_t* words, int count, bool exact, double* normals);
 };
 
 }  // namespace mixsim

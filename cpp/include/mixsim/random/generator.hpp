@@ -26,7 +26,9 @@ class Generator {
 
   /// Standard normal; each takes kUniformsPerNormal uniforms.
   double normal();
-  void fill_normal(double* values, std::size_t count);
+  void fill_normal(double* values, std::size_t count) { fill_normal(values, count, true); }
+  /// The same but for the last bit or two, and quicker.
+  void fill_normal_roughly(double* values, std::size_t count) { fill_normal(values, count, false); }
   static constexpr std::size_t kUniformsPerNormal = 2;
 
   /// Uniform on 0, ..., count - 1.
@@ -41,6 +43,7 @@ class Generator {
   /// Marks up to `wanted` words as used and returns how many; they end at position_.
   int take(std::size_t wanted);
   std::uint32_t next_word();
+  void fill_normal(double* values, std::size_t count, bool exact);
 
   std::array<std::uint32_t, kWords> words_;
   int position_ = kWords;
