@@ -10,7 +10,7 @@ from scipy import integrate, special, stats
 
 import pymixsim as pm
 
-HARD_CASES = json.loads((Path(__file__).parent / "data" / "gchisq_hard_cases.json").read_text())
+HARD_CASES = json.loads((Path(__file__).parent / "data" / "gchisq-cases.json").read_text())
 
 
 def close(logs):
