@@ -24,7 +24,7 @@ def without_box_cox(case: Case) -> Case:
 
 def up_to_reflection(sample: Values, Mu: np.ndarray) -> Values:
     """Swap the normal points for |V sqrt(L) z|^2, which is the same for every orthogonal V."""
-    X, labels, p = sample["X"], sample["id"], Mu.shape[1]
+    X, labels, p = sample["X"], sample["id"].astype(int), Mu.shape[1]
     members = labels > 0
     squares = (X[members, :p] - Mu[labels[members] - 1]) ** 2
     kept = {"X": squares.sum(axis=1), "outliers": X[~members], "noise": X[:, p:]}

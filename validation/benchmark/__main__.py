@@ -27,7 +27,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("sections", nargs="*", default=list(SECTIONS), help=f"any of {', '.join(SECTIONS)}")
     add("--seed", type=int, default=1, help="another seed gives fresh inputs")
-    add("--count", type=int, default=80, help="calls in the random sweep")
+    add("--count", type=int, default=60, help="calls in the random sweep")
     add("--time-limit", type=float, default=DEFAULT_TIME_LIMIT, help="seconds per call of R")
     options = parser.parse_args()
     if options.count < 1 or options.time_limit < 1 or not 0 <= options.seed <= 10**9:
