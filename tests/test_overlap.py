@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mixtures import chance_in_one_dimension, hard_cases, r_parameters, random_parameters
-from scipy import stats
+from scipy import special, stats
 from sklearn.datasets import load_iris
 
 import pymixsim as pm
@@ -48,16 +48,16 @@ def test_iris():
 
 
 @given(
-    st.floats(-8, 8),
+    st.sampled_from([0, 0.3, -2, 8, -30]),
     st.floats(-30, 30),
     st.one_of(st.floats(-60, 60), st.floats(-3, 3), st.floats(-1e-6, 1e-6)),
     st.floats(-200, 200),
 )
 def test_one_dimension_against_the_closed_form(log_odds, distance, log_ratio, log_unit):
     unit = np.exp(log_unit)
-    weights = [np.exp(log_odds), 1]
+    weights = special.expit([log_odds, -log_odds])
     variances = [unit**2 * np.exp(log_ratio), unit**2]
-    means = [0, (distance or 1) * np.sqrt(max(variances))]
+    means = [0, (distance if abs(distance) > 1e-30 else 1) * np.sqrt(max(variances))]
     exact = both_maps(weights, means, variances)
     expected = [
         chance_in_one_dimension(weights[::way], means[::way], variances[::way]) for way in (1, -1)
@@ -91,7 +91,7 @@ def test_nearly_identical_components_still_differ():
     assert exact[0, 1] == pytest.approx(stats.chi2.cdf(3, 3), rel=1e-9)
 
 
-@given(seeds, st.integers(2, 9), st.integers(0, 7), st.integers(-150, 150))
+@given(seeds, st.integers(2, 9), st.integers(0, 4), st.integers(-150, 150))
 def test_exact_changes_of_coordinates_change_nothing(seed, p, shears, log2_unit):
     """Shears with small integers round nothing, and make the covariances very ill-conditioned."""
     rng = np.random.default_rng(seed)

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include <atomic>
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <vector>

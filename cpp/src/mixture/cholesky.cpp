@@ -18,10 +18,9 @@ constexpr double kLeastPivotShare = 0x1p-53;
 }  // namespace
 
 CholeskyFactors::CholeskyFactors(const Mixture& mixture, int count)
-    : mixture_(mixture),
-      features_(mixture.features),
+    : features_(mixture.features),
       factors_(count * packed_size(features_)),
-      precise_(count) {
+      ill_conditioned_(count) {
   const int lanes = lane_count();
   const double p = features_;
   parallel_for(
@@ -32,25 +31,26 @@ CholeskyFactors::CholeskyFactors(const Mixture& mixture, int count)
         dispatch<CholeskyKernel>(features_, used, mixture.covariance(first), scratch.data(),
                                  &factors_[first * packed_size(features_)], condition);
         for (int lane = 0; lane < used; ++lane) {
-          if (!(condition[lane] < kLargestPlainCondition))
-            precise_[first + lane] = precise_factor(first + lane);
+          if (condition[lane] < kLargestPlainCondition) continue;
+          const int k = first + lane;
+          ill_conditioned_[k] = true;
+          require(!precise_cholesky(mixture.covariance(k), features_, kLeastPivotShare).empty(),
+                  "`covariances[", k,
+                  "]` is not positive definite, so the component has no density");
         }
       });
 }
 
-std::vector<DoubleDouble> CholeskyFactors::precise_factor(int k) const {
-  if (is_ill_conditioned(k)) return precise_[k];
-  std::vector<DoubleDouble> factor(packed_size(features_));
-  for (int i = 0; i < features_; ++i) {
+std::vector<DoubleDouble> precise_cholesky(const double* covariance, int size, double least_share) {
+  std::vector<DoubleDouble> factor(packed_size(size));
+  for (int i = 0; i < size; ++i, covariance += size) {
     if (i > 64) check_interrupt();
-    const double* covariances = mixture_.covariance(k) + static_cast<std::size_t>(i) * features_;
     DoubleDouble* row = &factor[packed_size(i)];
     for (int j = 0; j <= i; ++j) {
       const DoubleDouble* pivot_row = &factor[packed_size(j)];
-      DoubleDouble rest = covariances[j];
+      DoubleDouble rest = covariance[j];
       for (int l = 0; l < j; ++l) rest = rest - row[l] * pivot_row[l];
-      require(j < i || (rest.high > 0 && rest.high > kLeastPivotShare * covariances[i]),
-              "`covariances[", k, "]` is not positive definite, so the component has no density");
+      if (j == i && !(rest.high > 0 && rest.high > least_share * covariance[i])) return {};
       row[j] = j < i ? rest / pivot_row[j] : square_root(rest);
     }
   }

@@ -17,16 +17,17 @@ class CholeskyFactors {
   const double* factor(int k) const { return &factors_[k * packed_size(features_)]; }
 
   /// Then double precision would blur its thin directions.
-  bool is_ill_conditioned(int k) const { return !precise_[k].empty(); }
-
-  /// From the covariance itself, whose conditioning then costs digits that can be spared.
-  std::vector<DoubleDouble> precise_factor(int k) const;
+  bool is_ill_conditioned(int k) const { return ill_conditioned_[k]; }
 
  private:
-  const Mixture& mixture_;
   int features_;
   std::vector<double> factors_;
-  std::vector<std::vector<DoubleDouble>> precise_;
+  std::vector<char> ill_conditioned_;
 };
+
+/// The packed factor of a covariance, with digits to spare for its conditioning. Empty unless each
+/// pivot is above `least_share` of its variance.
+std::vector<DoubleDouble> precise_cholesky(const double* covariance, int size,
+                                           double least_share = 0);
 
 }  // namespace mixsim

@@ -134,7 +134,8 @@ void PairTable::fill_shared(const Mixture& mixture) {
       plain &= std::abs(z[i]) < 1e3;
     }
   }
-  const auto precise = plain ? std::vector<DoubleDouble>() : factors.precise_factor(0);
+  const auto precise =
+      plain ? std::vector<DoubleDouble>() : precise_cholesky(mixture.covariance(0), features);
   parallel_for(pairs.size(), plain ? 5 + features : 5.0 * features * features,
                [&](std::size_t pair) {
                  const auto [i, j] = pairs[pair];
@@ -176,10 +177,12 @@ void PairTable::fill_general(const Mixture& mixture) {
           if (same_covariance) {
             for (int k = 1; k < terms; ++k) set_term(pair, k, {1, 0, 0});
             set_term(pair, 0,
-                     {1, 0, precise_distance(factors.precise_factor(i), mixture, pairs[pair])});
+                     {1, 0,
+                      precise_distance(precise_cholesky(mixture.covariance(i), features), mixture,
+                                       pairs[pair])});
             continue;
           }
-          const PrecisePair precise = reduce_precisely(mixture, factors, pairs[pair]);
+          const PrecisePair precise = reduce_precisely(mixture, pairs[pair]);
           for (int k = 0; k < terms; ++k) set_term(pair, k, precise.terms[k]);
           log_determinant[pair] = precise.log_determinant;
         }

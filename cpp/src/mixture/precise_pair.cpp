@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "mixsim/base/eigen.hpp"
+#include "mixsim/base/errors.hpp"
 #include "mixsim/base/interrupt.hpp"
 
 namespace mixsim {
@@ -50,8 +51,9 @@ double normalise(double* x, int size) {
 }
 
 /// One-sided Jacobi (Hestenes 1958), which finds small singular values to full relative accuracy
-/// (Demmel and Veselic 1992). Returns them, and leaves the left singular vectors in `columns`.
-std::vector<double> orthogonalise(Matrix& columns) {
+/// (Demmel and Veselic 1992). Returns them, leaves the left singular vectors in `columns`, and
+/// turns `vector` into the basis of the right ones.
+std::vector<double> orthogonalise(Matrix& columns, std::vector<double>& vector) {
   const int size = columns.rows();
   std::vector<double> lengths(size);
   for (int j = 0; j < size; ++j) lengths[j] = normalise(columns.column(j), size);
@@ -67,7 +69,7 @@ std::vector<double> orthogonalise(Matrix& columns) {
         if (!(std::abs(overlap) > 1e-15 * std::sqrt(size))) continue;
         rotated = true;
         // The tangent of the rotation is `lean` times the ratio of the lengths.
-        const double ratio2 = std::pow(lengths[shorter] / lengths[longer], 2),
+        const double ratio = lengths[shorter] / lengths[longer], ratio2 = ratio * ratio,
                      gap = (1 - ratio2) / 2;
         const double lean = overlap / (gap + std::sqrt(gap * gap + ratio2 * overlap * overlap));
         const double cosine = 1 / std::sqrt(1 + lean * lean * ratio2);
@@ -76,6 +78,9 @@ std::vector<double> orthogonalise(Matrix& columns) {
           x[i] += lean * ratio2 * y[i];
           y[i] -= lean * old_x;
         }
+        const double along = vector[longer], across = vector[shorter];
+        vector[longer] = cosine * (along + lean * ratio * across);
+        vector[shorter] = cosine * (across - lean * ratio * along);
         lengths[longer] *= cosine * normalise(x, size);
         lengths[shorter] *= cosine * normalise(y, size);
       }
@@ -84,16 +89,27 @@ std::vector<double> orthogonalise(Matrix& columns) {
   return lengths;
 }
 
-PrecisePair from_singular_values(Matrix whitened_factor, const std::vector<double>& offset) {
+double largest_size(const std::vector<double>& values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+/// The offset is given whitened by the second component, and by the first. A projection loses
+/// digits in proportion to the whole vector, so each direction takes the one that loses fewer.
+PrecisePair from_singular_values(Matrix whitened_factor, const std::vector<double>& offset,
+                                 std::vector<double> first_offset) {
   const int size = whitened_factor.rows();
-  const auto deviations = orthogonalise(whitened_factor);
+  const double crossover = largest_size(offset) / largest_size(first_offset);
+  const auto deviations = orthogonalise(whitened_factor, first_offset);
   PrecisePair result;
   for (int k = 0; k < size; ++k) {
-    const double ratio =
-        std::clamp(deviations[k] * deviations[k], 1 / kLargestContrast, kLargestContrast);
+    const double deviation = deviations[k];
+    const double ratio = std::clamp(deviation * deviation, 1 / kLargestContrast, kLargestContrast);
+    double mean = deviation < crossover ? deviation * first_offset[k]
+                                        : dot(whitened_factor.column(k), offset.data(), size);
     // Under the cap, the distance stays true in units of the wider component.
-    const double mean = dot(whitened_factor.column(k), offset.data(), size) *
-                        std::min(1.0, std::sqrt(kLargestContrast) / deviations[k]);
+    mean *= std::min(1.0, std::sqrt(kLargestContrast) / deviation);
     result.terms.push_back({ratio, ratio - 1, mean * mean});
   }
   return result;
@@ -122,6 +138,29 @@ PrecisePair from_difference(const std::vector<Precise>& columns,
   return result;
 }
 
+/// The pair alone, with coordinates in falling order of their variance ratio. The columns of C then
+/// carry the differences of scale, and rounding C costs its small singular values no digits.
+Mixture in_graded_order(const Mixture& mixture, Pair pair) {
+  const std::size_t p = mixture.features;
+  const auto log_ratio = [&](std::size_t i) {
+    return std::log(mixture.covariance(pair.first)[i * p + i]) -
+           std::log(mixture.covariance(pair.second)[i * p + i]);
+  };
+  std::vector<std::size_t> order(p);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](auto i, auto j) { return log_ratio(i) > log_ratio(j); });
+  Mixture result{2, mixture.features, {}, {}, {}};
+  for (const int k : {pair.first, pair.second}) {
+    for (const std::size_t i : order) {
+      result.means.push_back(mixture.mean(k)[i]);
+      for (const std::size_t j : order)
+        result.covariances.push_back(mixture.covariance(k)[std::max(i, j) * p + std::min(i, j)]);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 double precise_distance(const Precise& factor, const Mixture& mixture, Pair pair) {
@@ -129,11 +168,14 @@ double precise_distance(const Precise& factor, const Mixture& mixture, Pair pair
   return dot(offset.data(), offset.data(), mixture.features);
 }
 
-PrecisePair reduce_precisely(const Mixture& mixture, const CholeskyFactors& factors, Pair pair) {
+PrecisePair reduce_precisely(const Mixture& mixture, Pair pair) {
   const int size = mixture.features;
-  const Precise first = factors.precise_factor(pair.first),
-                second = factors.precise_factor(pair.second);
-  const auto offset = whitened_offset(second, mixture, pair);
+  const Mixture two = in_graded_order(mixture, pair);
+  const Precise first = precise_cholesky(two.covariance(0), size),
+                second = precise_cholesky(two.covariance(1), size);
+  require(!first.empty() && !second.empty(), "`covariances[",
+          first.empty() ? pair.first : pair.second, "]` is singular to working precision");
+  const auto offset = whitened_offset(second, two, {0, 1});
 
   // C = second^-1 first
   std::vector<Precise> columns(size, Precise(size));
@@ -150,7 +192,8 @@ PrecisePair reduce_precisely(const Mixture& mixture, const CholeskyFactors& fact
     log_determinant += 2 * std::log(rounded(j, j));
   }
   if (from_identity < 1e-2) return from_difference(columns, offset);
-  PrecisePair result = from_singular_values(std::move(rounded), offset);
+  PrecisePair result =
+      from_singular_values(std::move(rounded), offset, whitened_offset(first, two, {0, 1}));
   result.log_determinant = log_determinant;
   return result;
 }

@@ -14,7 +14,7 @@ struct PrecisePair {
   double log_determinant = 0;
 };
 
-PrecisePair reduce_precisely(const Mixture& mixture, const CholeskyFactors& factors, Pair pair);
+PrecisePair reduce_precisely(const Mixture& mixture, Pair pair);
 
 /// The squared Mahalanobis distance between the pair's means.
 double precise_distance(const std::vector<DoubleDouble>& factor, const Mixture& mixture, Pair pair);

@@ -215,7 +215,8 @@ class Planner {
     };
     while (!try_reach({far_reach, 2 * far_reach, 4 * far_reach, 8 * far_reach}) && !out_of_bounds())
       far_reach *= 2;
-    while ((near - mean_) / (far - mean_) < 0.9 && !out_of_bounds()) {
+    // For a normal variable the ratio can be 9 / 10 exactly; rounding must not decide that tie.
+    while ((near - mean_) / (far - mean_) < 0.9 - 1e-13 && !out_of_bounds()) {
       const double middle = (near_reach + far_reach) / 2, quarter = (near_reach + middle) / 2;
       try_reach({middle, quarter, (middle + far_reach) / 2, (near_reach + quarter) / 2});
     }
