@@ -96,8 +96,7 @@ bool Comparison::defeats_davies(const DaviesSettings& settings) const {
 
 double Comparison::cost(const PairTable& table, double tolerance) {
   if (table.shared_covariance) return 400;
-  const bool slow_decay = table.features <= 4 && tolerance < 1e-4;
-  return slow_decay ? 20e3 / (table.features * table.features) : 700 + 30 * table.terms;
+  return 700 + 30 * table.terms + (tolerance < 1e-4 ? 3000 / table.features : 0);
 }
 
 }  // namespace mixsim

@@ -9,8 +9,6 @@
 namespace mixsim {
 namespace {
 
-constexpr double kPi = 3.14159265358979323846;
-
 /// For a whole exponent.
 inline Lanes power(Lanes base, double exponent) {
   Lanes result(1.0);
@@ -80,10 +78,11 @@ inline Lanes log_truncation_bound(const DaviesProblem& problem, double variance,
   Lanes best = max(by_steep_terms, by_normal_part);
   if (const Lanes by_modulus = modulus * fourth_power(Lanes(0.4)); any(best < by_modulus)) {
     const Mask has_fallen = Lanes(2.0) * normal + log_of_positive(modulus) > one;
-    best = max(best, select(has_fallen, by_modulus, Lanes(1e-300)));
+    best = max(best, select(has_fallen, by_modulus, Lanes(0.0)));
   }
   const Lanes decay = Lanes(2.0) * fma(four_u2, noncentral, normal);
-  return Lanes(-0.25) * (decay + log_of_positive(fourth_power(Lanes(kPi)) * best));
+  const Lanes logarithm = Lanes(-0.25) * (decay + log_of_positive(fourth_power(Lanes(kPi)) * best));
+  return select(best > Lanes(1e-300), logarithm, Lanes(0.0));
 }
 
 /// Adding N(0, tau^2) to X changes its distribution function at x by at most tau^2 times this.

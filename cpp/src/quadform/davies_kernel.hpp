@@ -5,6 +5,8 @@
 
 namespace mixsim {
 
+constexpr double kPi = 3.14159265358979323846;
+
 /// P(X < x) for X = sum_k a_k chi^2(df_k, b_k^2 / a_k^2) + N(0, variance), scaled to unit
 /// standard deviation.
 ///
@@ -51,10 +53,11 @@ struct DaviesPlanKernel {
                   DaviesPlan& plan);
 };
 
-/// The absolute sum is computed only if `traced`.
+/// To well within `tolerance`. The absolute sum is computed only if `traced`.
 template <VectorLevel>
 struct DaviesSumKernel {
-  static DaviesSum run(const DaviesProblem& problem, const DaviesGrid& grid, bool traced);
+  static DaviesSum run(const DaviesProblem& problem, const DaviesGrid& grid, double tolerance,
+                       bool traced);
 };
 
 }  // namespace mixsim

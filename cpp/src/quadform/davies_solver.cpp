@@ -8,6 +8,8 @@ namespace {
 
 // Far below what doubles can deliver; it keeps the products in the kernels finite.
 constexpr double kFinestAccuracy = 1e-21;
+// The error that interpolation may add to a sum, beside the accuracy asked for.
+constexpr double kSumToleranceShare = 1e-4;
 
 }  // namespace
 
@@ -57,7 +59,8 @@ DaviesResult DaviesSolver::solve(double accuracy, int term_limit, bool traced) c
   DaviesResult result = plan.start;
   if (result.has_value()) {
     for (int i = 0; i < plan.grid_count; ++i) {
-      const DaviesSum sum = dispatch<DaviesSumKernel>(problem_, plan.grids[i], traced);
+      const DaviesSum sum = dispatch<DaviesSumKernel>(
+          problem_, plan.grids[i], std::clamp(accuracy * kSumToleranceShare, 1e-15, 1e-10), traced);
       result.cdf -= sum.value;
       result.trace.absolute_sum += sum.absolute;
     }

@@ -1,241 +1,172 @@
-// Davies' sum, (step / pi) sum_k Im[phi(u_k) exp(-i u_k x)] / u_k, with lanes across the nodes.
+// Davies' sum, (step / pi) sum_k Im[phi(u_k) exp(-i u_k x)] / u_k.
 //
-// With f_j = 1 + 2 i u a_j, the conjugate of phi(u) exp(-i u x) is
-//     prod_j f_j^(-df_j / 2) exp(-u^2 (variance / 2 + 2 sum_j b_j^2 / f_j) + i u centred_x).
-// The product and the sum are built as one complex fraction, in seven multiply-adds per term. That
-// replaces a logarithm, an arctangent and a division per term.
-#include "base/lanes.hpp"
+// In few dimensions it has up to a million terms, but away from u = 0 the factor phi(u) / u varies
+// slowly. So on a block of nodes that factor is replaced by its Chebyshev interpolant, whose sum
+// against exp(-i u_k x) takes one weight per Chebyshev point: Filon's (1928) idea, applied to a
+// sum. Blocks double in length along the grid, so the cost grows with the logarithm of the terms.
+#include <cmath>
+
 #include "mixsim/base/interrupt.hpp"
-#include "quadform/davies_kernel.hpp"
+#include "quadform/davies_chebyshev.hpp"
+#include "quadform/davies_terms.hpp"
 
 namespace mixsim {
 namespace {
 
-constexpr double kPi = 3.14159265358979323846;
-// Short loops over a block let the processor overlap the long chains of different nodes.
-constexpr int kBlockVectors = 8;
-constexpr int kBlockNodes = kBlockVectors * kLanes;
+constexpr int kRuleSize = ChebyshevRule::kSize;
+constexpr int kRuleVectors = kRuleSize / kLanes;
+// Blocks have 2^level nodes. Shorter ones, and the start of every sum, are summed term by term.
+constexpr int kLeastLevel = 6;
+constexpr int kLevels = 31;
+constexpr int kMostPlainTerms = 160;
 
-/// A complex number with its whole argument, atan(im / re) + pi half_turns, where re >= 0.
-struct Turn {
-  Lanes re, im, half_turns;
-
-  Turn operator*(const Turn& other) const {
-    const Lanes new_re = fms(re, other.re, im * other.im),
-                new_im = fma(re, other.im, im * other.re);
-    const Mask crossed = new_re < Lanes(0.0);
-    return {abs(new_re), select(crossed, -new_im, new_im),
-            half_turns + other.half_turns + select(crossed, copysign(Lanes(1.0), im), Lanes(0.0))};
-  }
-};
-
-/// sum_j b_j^2 / f_j = numerator / product
-struct Fraction {
-  Lanes product_re, product_im, numerator_re, numerator_im;
-  /// arg(product) = atan(im / re) + pi half_turns. A factor turns by less than a right angle, so
-  /// each change in the sign of the real part is one half turn.
-  Lanes half_turns;
-
-  static Fraction empty() { return {Lanes(1.0), Lanes(0.0), Lanes(0.0), Lanes(0.0), Lanes(0.0)}; }
-
-  void multiply(Lanes x, Lanes linear2, Lanes direction) {
-    const Lanes re = fnma(x, product_im, product_re), im = fma(x, product_re, product_im);
-    const Lanes top_re = fnma(x, numerator_im, numerator_re),
-                top_im = fma(x, numerator_re, numerator_im);
-    numerator_re = fma(linear2, product_re, top_re);
-    numerator_im = fma(linear2, product_im, top_im);
-    half_turns += select((re < Lanes(0.0)) ^ (product_re < Lanes(0.0)), direction, Lanes(0.0));
-    product_re = re;
-    product_im = im;
-  }
-
-  /// Multiplies the product and the numerator by (1 + i x)^exponent, for a whole exponent >= -1.
-  void multiply_by_power(Lanes x, double exponent) {
-    Turn base{Lanes(1.0), x, Lanes(0.0)}, power{Lanes(1.0), Lanes(0.0), Lanes(0.0)};
-    if (exponent < 0) {
-      const Lanes inverse_norm = Lanes(1.0) / fma(x, x, Lanes(1.0));
-      power = {inverse_norm, -x * inverse_norm, Lanes(0.0)};
+/// For each level, the weights sum_k l_j(t_k) exp(-i turn (k + 1/2 - length / 2)), where t_k runs
+/// over the block's nodes scaled to [-1, 1].
+class BlockWeights {
+ public:
+  /// Each level follows from the one below: a polynomial on a block is one on each of its halves,
+  /// and the right half mirrors the left.
+  BlockWeights(double turn, int top_level) {
+    const ChebyshevRule& rule = chebyshev_rule();
+    for (int j = 0; j < kRuleSize; ++j) {
+      re[0][j] = rule.at_centre[j];
+      im[0][j] = 0;
     }
-    for (int bits = static_cast<int>(exponent); bits > 0; bits >>= 1) {
-      if (bits & 1) power = power * base;
-      if (bits > 1) base = base * base;
+    double cosine = std::cos(turn / 2), sine = std::sin(turn / 2);
+    for (int level = 1; level <= top_level; ++level) {
+      Lanes left_re[kRuleVectors], left_im[kRuleVectors];
+      for (int v = 0; v < kRuleVectors; ++v) left_re[v] = left_im[v] = Lanes(0.0);
+      for (int i = 0; i < kRuleSize; ++i) {
+        for (int v = 0; v < kRuleVectors; ++v) {
+          const Lanes basis = load(rule.on_left_half[i] + v * kLanes);
+          left_re[v] = fma(basis, Lanes(re[level - 1][i]), left_re[v]);
+          left_im[v] = fma(basis, Lanes(im[level - 1][i]), left_im[v]);
+        }
+      }
+      double half_re[kRuleSize], half_im[kRuleSize];
+      for (int v = 0; v < kRuleVectors; ++v) {
+        store(half_re + v * kLanes, fms(left_re[v], Lanes(cosine), left_im[v] * Lanes(sine)));
+        store(half_im + v * kLanes, fma(left_re[v], Lanes(sine), left_im[v] * Lanes(cosine)));
+      }
+      for (int j = 0; j < kRuleSize; ++j) {
+        re[level][j] = half_re[j] + half_re[kRuleSize - 1 - j];
+        im[level][j] = half_im[j] - half_im[kRuleSize - 1 - j];
+      }
+      const double doubled_sine = 2 * sine * cosine;
+      cosine = (cosine - sine) * (cosine + sine);
+      sine = doubled_sine;
     }
-    const Lanes sign = select(product_re < Lanes(0.0), Lanes(-1.0), Lanes(1.0));
-    const Turn folded = Turn{sign * product_re, sign * product_im, half_turns} * power;
-    const auto rotate = [&](Lanes& re, Lanes& im) {
-      const Lanes old_re = re;
-      re = fms(re, power.re, im * power.im);
-      im = fma(old_re, power.im, im * power.re);
-    };
-    rotate(product_re, product_im);
-    rotate(numerator_re, numerator_im);
-    half_turns = folded.half_turns;
   }
 
-  Lanes norm() const { return fma(product_re, product_re, product_im * product_im); }
-
-  /// The parts of numerator / product, times norm().
-  Lanes sum_re() const { return fma(numerator_re, product_re, numerator_im * product_im); }
-  Lanes sum_im() const { return fms(numerator_im, product_re, numerator_re * product_im); }
-
-  /// The imaginary part, once the product is turned into the right half-plane.
-  Lanes folded_im() const { return select(product_re < Lanes(0.0), -product_im, product_im); }
-
-  /// These terms' share of the phase.
-  Lanes phase(Lanes u) const {
-    return Lanes(0.5) * fma(Lanes(kPi), half_turns, atan(folded_im() / abs(product_re))) +
-           Lanes(2.0) * u * u * sum_im() / norm();
-  }
+  double re[kLevels][kRuleSize], im[kLevels][kRuleSize];
 };
-
-/// A term of the sum is exp(exponent) (in_phase sin(angle) + quadrature cos(angle)).
-struct Wave {
-  Lanes exponent, angle, in_phase, quadrature;
-  Lanes phase_size;  ///< sum_j |phase of term j|, less its part linear in u; only if traced
-};
-
-struct SineCosine {
-  Lanes sine, cosine;
-};
-
-/// Taylor series on [-pi/2, pi/2], to 4e-15. Far quicker than a general routine for large angles.
-inline SineCosine sine_cosine(Lanes angle) {
-  const Lanes turns = angle * Lanes(0.5 / kPi);
-  const Lanes fraction = turns - nearbyint(turns);
-  const Mask behind = abs(fraction) > Lanes(0.25);
-  const Lanes r =
-      Lanes(2 * kPi) * select(behind, copysign(Lanes(0.5), fraction) - fraction, fraction);
-  const Lanes minus_r2 = -r * r;
-  constexpr int kOrder = 19;
-  double factorial = 121645100408832000.0;
-  Lanes sine(1 / factorial), cosine(kOrder / factorial);
-#pragma GCC unroll 10
-  for (int n = kOrder - 2; n >= 1; n -= 2) {
-    factorial /= (n + 2) * (n + 1);
-    sine = fma(sine, minus_r2, Lanes(1 / factorial));
-    cosine = fma(cosine, minus_r2, Lanes(n / factorial));
-  }
-  return {r * sine, select(behind, -cosine, cosine)};
-}
 
 template <bool kTraced>
 class Summation {
  public:
-  Summation(const DaviesProblem& problem, const DaviesGrid& grid) : problem_(problem), grid_(grid) {
-    if constexpr (kTraced) {
-      phase_slope_ = __builtin_fabs(problem.x);
-      for (int j = 0; j < problem.count; ++j) {
-        phase_slope_ += problem.linear2[j] / __builtin_fabs(problem.weight[j]);
-        has_negative_ |= problem.weight[j] < 0;
+  Summation(const DaviesProblem& problem, const DaviesGrid& grid, double tolerance)
+      : problem_(problem), grid_(grid), integrand_(problem, grid), tolerance_(tolerance) {}
+
+  DaviesSum run() {
+    int end = grid_.terms;
+    if (end > kMostPlainTerms) {
+      const BlockWeights oscillating(grid_.step * problem_.x, level_before(end));
+      const BlockWeights steady(0, kTraced ? level_before(end) : 0);
+      for (int level; (level = level_before(end)) >= kLeastLevel;) {
+        end -= 1 << level;
+        add_block(end, level, oscillating, steady);
       }
     }
-  }
-
-  DaviesSum run() const {
-    Lanes sum(0.0), absolute(0.0);
-    for (int first = 0; first < grid_.terms; first += kBlockNodes) {
-      if (first > 0 && (first % (1 << 14) == 0 || problem_.count > 1000)) check_interrupt();
-      const int left = grid_.terms - first;
-      const int vectors = left < kBlockNodes ? (left + kLanes - 1) / kLanes : kBlockVectors;
-      Lanes u[kBlockVectors];
-      for (int v = 0; v < kBlockVectors; ++v) {
-        // Lanes past the end repeat the last node, where nothing overflows, and are dropped below.
-        const Lanes index = min(Lanes(first + v * kLanes) + lane_numbers(), Lanes(grid_.terms - 1));
-        u[v] = (index + Lanes(0.5)) * Lanes(grid_.step);
-      }
-      Wave waves[kBlockVectors];
-      make_waves(u, vectors, waves);
-
-      Lanes size[kBlockVectors];
-      for (int v = 0; v < vectors; ++v) {
-        const Mask wanted = lane_numbers() < Lanes(left - v * kLanes);
-        size[v] = select(wanted, exp(max(waves[v].exponent, Lanes(-200.0))), Lanes(0.0));
-      }
-      if (grid_.taper > 0) {
-        for (int v = 0; v < vectors; ++v) {
-          size[v] *= Lanes(1.0) - exp(max(Lanes(-0.5 * grid_.taper) * u[v] * u[v], Lanes(-200.0)));
-        }
-      }
-      for (int v = 0; v < vectors; ++v) {
-        const Wave& wave = waves[v];
-        const auto [sine, cosine] = sine_cosine(wave.angle);
-        sum = fma(size[v], fma(wave.in_phase, sine, wave.quadrature * cosine), sum);
-        if constexpr (kTraced) {
-          const Lanes amplitude =
-              sqrt(fma(wave.in_phase, wave.in_phase, wave.quadrature * wave.quadrature));
-          absolute =
-              fma(size[v] * amplitude, fma(u[v], Lanes(phase_slope_), wave.phase_size), absolute);
-        }
-      }
-    }
-    return {grid_.step / kPi * sum_lanes(sum), grid_.step / kPi * sum_lanes(absolute)};
+    add_terms(0, end);
+    return {grid_.step / kPi * sum_lanes(sum_), grid_.step / kPi * sum_lanes(absolute_)};
   }
 
  private:
-  /// Takes in the terms with weights of the sign of `side`, or all if that is 0. Two vectors go
-  /// together, to hide the latency of each one's chain.
-  void multiply_terms(double side, const Lanes* u, int vectors, Fraction* fractions) const {
-    for (int v = 0; v < vectors; v += 2) {
-      Fraction left = side < 0 ? fractions[v] : Fraction::empty();
-      Fraction right = side < 0 ? fractions[v + 1] : Fraction::empty();
-      const Lanes left_u = u[v] + u[v], right_u = u[v + 1] + u[v + 1];
-      for (int j = 0; j < problem_.count; ++j) {
-        if (kTraced && side * problem_.weight[j] < 0) continue;
-        const Lanes a(problem_.weight[j]), linear2(problem_.linear2[j]);
-        const Lanes direction = copysign(Lanes(1.0), a);
-        if (problem_.df[j] != 1) {
-          left.multiply_by_power(a * left_u, problem_.df[j] - 1);
-          right.multiply_by_power(a * right_u, problem_.df[j] - 1);
-        }
-        left.multiply(a * left_u, linear2, direction);
-        right.multiply(a * right_u, linear2, direction);
+  /// A block no longer than its distance from 0 keeps well clear of the poles of phi(u) / u.
+  static int level_before(int end) { return 30 - __builtin_clz(end); }
+
+  void add_terms(int first, int end) {
+    for (; first < end; first += kBatchVectors * kLanes) {
+      const int left = end - first;
+      const int vectors =
+          left < kBatchVectors * kLanes ? (left + kLanes - 1) / kLanes : kBatchVectors;
+      Lanes u[kBatchVectors];
+      for (int v = 0; v < kBatchVectors; ++v) {
+        // Lanes past the end repeat the last node, where nothing overflows, and are dropped below.
+        const Lanes index = min(Lanes(first) + Lanes(v * kLanes) + lane_numbers(), Lanes(end - 1));
+        u[v] = (index + Lanes(0.5)) * Lanes(grid_.step);
       }
-      fractions[v] = left;
-      fractions[v + 1] = right;
+      Term terms[kBatchVectors];
+      evaluate(u, nullptr, vectors, terms);
+      for (int v = 0; v < vectors; ++v) {
+        const Mask wanted = lane_numbers() < Lanes(left - v * kLanes);
+        sum_ += select(wanted, terms[v].im, Lanes(0.0));
+        if constexpr (kTraced) absolute_ += select(wanted, terms[v].absolute, Lanes(0.0));
+      }
     }
   }
 
-  /// The sum ends where |product|^(-1/2) nears the accuracy, so the product cannot overflow.
-  void make_waves(const Lanes* u, int vectors, Wave* waves) const {
-    Fraction fractions[kBlockVectors];
-    multiply_terms(kTraced ? 1 : 0, u, vectors, fractions);
-    if constexpr (kTraced) {
-      for (int v = 0; v < vectors; ++v) waves[v].phase_size = fractions[v].phase(u[v]);
-      if (has_negative_) {
-        multiply_terms(-1, u, vectors, fractions);
-        for (int v = 0; v < vectors; ++v) {
-          waves[v].phase_size = Lanes(2.0) * waves[v].phase_size - fractions[v].phase(u[v]);
-        }
+  /// Halves the block until the interpolant is good enough.
+  void add_block(int first, int level, const BlockWeights& oscillating,
+                 const BlockWeights& steady) {
+    if (level < kLeastLevel) return add_terms(first, first + (1 << level));
+    const ChebyshevRule& rule = chebyshev_rule();
+    const int half = 1 << (level - 1);
+    Lanes u[kRuleVectors], carrier[kRuleVectors];
+    for (int v = 0; v < kRuleVectors; ++v) {
+      const Lanes offset = load(rule.nodes + v * kLanes) * Lanes(half * grid_.step);
+      u[v] = Lanes((first + half) * grid_.step) + offset;
+      carrier[v] = offset * Lanes(problem_.x);
+    }
+    Term terms[kRuleVectors];
+    evaluate(u, carrier, kRuleVectors, terms);
+
+    double roughness = 0;
+    for (const auto& filter : rule.highest_coefficients) {
+      Lanes re(0.0), im(0.0);
+      for (int v = 0; v < kRuleVectors; ++v) {
+        re = fma(load(filter + v * kLanes), terms[v].re, re);
+        im = fma(load(filter + v * kLanes), terms[v].im, im);
       }
+      roughness += std::fabs(sum_lanes(re)) + std::fabs(sum_lanes(im));
     }
-    for (int v = 0; v < vectors; ++v) {
-      const Fraction& f = fractions[v];
-      Wave& wave = waves[v];
-      // The half angle: sqrt(z) = (|z| + z) / sqrt(2 (|z| + Re z)) in the right half-plane.
-      const Lanes modulus = sqrt(f.norm()), half_re = modulus + abs(f.product_re);
-      const Lanes divisor = sqrt(half_re + half_re) * u[v];
-      const Lanes inverse = Lanes(1.0) / (f.norm() * divisor);
-      const Lanes u2 = u[v] * u[v], sum_scale = (u2 + u2) * (inverse * divisor);
-      wave.exponent = fnma(sum_scale, f.sum_re(), Lanes(-0.5 * grid_.variance) * u2);
-      wave.angle = fma(sum_scale, f.sum_im(),
-                       fms(Lanes(kPi / 2), f.half_turns, u[v] * Lanes(problem_.centred_x)));
-      wave.in_phase = half_re * (inverse * modulus);
-      wave.quadrature = f.folded_im() * (inverse * modulus);
+    // Each block gets a share of the tolerance in proportion to its length over its distance.
+    if (roughness * first * grid_.step / kPi > tolerance_) {
+      add_block(first, level - 1, oscillating, steady);
+      add_block(first + half, level - 1, oscillating, steady);
+      return;
     }
+    for (int v = 0; v < kRuleVectors; ++v) {
+      sum_ += fma(terms[v].re, load(oscillating.im[level] + v * kLanes),
+                  terms[v].im * load(oscillating.re[level] + v * kLanes));
+      if constexpr (kTraced)
+        absolute_ = fma(terms[v].absolute, load(steady.re[level] + v * kLanes), absolute_);
+    }
+  }
+
+  void evaluate(const Lanes* u, const Lanes* extra_angle, int vectors, Term* terms) {
+    if ((unchecked_work_ += problem_.count + 8) > 10'000) {
+      unchecked_work_ = 0;
+      check_interrupt();
+    }
+    integrand_.evaluate(u, extra_angle, vectors, terms);
   }
 
   const DaviesProblem& problem_;
   const DaviesGrid& grid_;
-  double phase_slope_ = 0;
-  bool has_negative_ = false;
+  const Integrand<kTraced> integrand_;
+  const double tolerance_;
+  Lanes sum_ = Lanes(0.0), absolute_ = Lanes(0.0);
+  int unchecked_work_ = 0;
 };
 
 }  // namespace
 
 template <VectorLevel level>
 DaviesSum DaviesSumKernel<level>::run(const DaviesProblem& problem, const DaviesGrid& grid,
-                                      bool traced) {
-  return traced ? Summation<true>(problem, grid).run() : Summation<false>(problem, grid).run();
+                                      double tolerance, bool traced) {
+  return traced ? Summation<true>(problem, grid, tolerance).run()
+                : Summation<false>(problem, grid, tolerance).run();
 }
 
 template struct DaviesSumKernel<kLevel>;
