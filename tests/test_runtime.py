@@ -36,7 +36,8 @@ def test_forked_workers_run_on_threads_and_draw_apart():
         import pymixsim as pm
 
         def work(results):
-            results.put((pm.make_mixture(20, 10, mean_overlap=0.01, random_state=0), pm.r.runif(1)[0]))
+            mixture = pm.make_mixture(20, 10, mean_overlap=0.01, random_state=0)
+            results.put((mixture, pm.r.runif(1)[0]))
 
         pm.set_num_threads(3)
         context = multiprocessing.get_context("fork")

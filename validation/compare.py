@@ -10,7 +10,9 @@ from .calls import Call, Case, Values
 from .differences import TOLERANCE, differences
 from .ours import ask_ours
 from .reflections import up_to_reflection
-from .truth import fault
+from .truth import fault, rounding_picks_grid
+
+OVERLAP_FIELDS = {"OmegaMap", "BarOmega", "MaxOmega", "goMega", "value", "printed"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Outcome:
     failure: str | None = None
     differences: dict[str, float] = field(default_factory=dict)
     refused: bool = False  # R has no right answer, and we say that we have none
+    tied: bool = False  # only overlaps differ, where R's rounding picks between two right answers
 
 
 def compare(case: Case, answers: list[Answer], allow_reflections: bool) -> Iterator[Outcome]:
@@ -52,16 +55,18 @@ def compare(case: Case, answers: list[Answer], allow_reflections: bool) -> Itera
 
 def _against_r(call: Call, answer: Answer, ours: Values, theirs: Values) -> Outcome:
     found = differences(call.function, ours, theirs)
-    large = ", ".join(f"{name} by {size:.1e}" for name, size in found.items() if size > TOLERANCE)
-    return Outcome(call, answer, f"differs in {large}" if large else None, found)
+    large = {name: size for name, size in found.items() if size > TOLERANCE}
+    if large and large.keys() <= OVERLAP_FIELDS and rounding_picks_grid(call):
+        return Outcome(call, answer, fault(call, ours), tied=True)
+    listed = ", ".join(f"{name} by {size:.1e}" for name, size in large.items())
+    return Outcome(call, answer, f"differs in {listed}" if large else None, found)
 
 
 def _without_r(call: Call, answer: Answer, ours: Values) -> Outcome:
     if call.function == "simdataset" and answer.verdict is not Verdict.TIMED_OUT:
         return Outcome(call, answer, "returned a sample, though the same draws fail in R")
-    if ours.get("ifault"):
-        return Outcome(call, answer, refused=True)
-    return Outcome(call, answer, fault(call, ours))
+    # Our tail must be right even where we report Davies' fault code.
+    return Outcome(call, answer, fault(call, ours | {"ifault": 0}))
 
 
 def _raised(call: Call, answer: Answer, error: Exception) -> Outcome:

@@ -7,7 +7,7 @@ from .answers import Verdict
 from .compare import Outcome
 from .markdown import table
 
-COLUMNS = ("equal", "failed", "R wrong", "R gave up", "R timed out", "not run")
+COLUMNS = ("equal", "failed", "tie", "R wrong", "R gave up", "R timed out", "not run")
 
 
 class Report:
@@ -22,6 +22,8 @@ class Report:
             column = "not run"
         elif outcome.failure:
             column = "failed"
+        elif outcome.tied:
+            column = "tie"
         elif answer.verdict is Verdict.RIGHT:
             column = "equal"
         else:
@@ -48,6 +50,11 @@ class Report:
             reasons = [[*key, n[False], n[True]] for key, n in sorted(self._without_r.items())]
             parts.append("SKIPPED, because R has no right answer. Ours was checked on its own:")
             parts.append(table(["function", "in R", "we are right", "we refuse"], reasons))
+        if total["tie"]:
+            parts.append(
+                f"SKIPPED: in {total['tie']} calls the overlaps are NOT R's, because R's rounding"
+                " decides a tie. All else is equal, and ours were checked on their own."
+            )
         if total["not run"]:
             parts.append(
                 f"SKIPPED: {total['not run']} calls were not run, because the call before them has"

@@ -44,6 +44,22 @@ def fault(call: Call, values: Values) -> str | None:
     return None
 
 
+def rounding_picks_grid(call: Call) -> bool:
+    """Whether R's last bits choose between two grids of Davies' sum, both of them valid.
+
+    With equal covariances the form is normal, and the search for its cut-off z bisects on multiples
+    of 4.5 / 8 until the ends are in a ratio of 0.9 or more. From 9 and 10 such steps that is a tie,
+    which changes the result if z lies in the lower half between them.
+    """
+    arguments = call.arguments
+    if call.function in ("overlap", "overlapGOM"):
+        equal = bool((arguments["S"] == arguments["S"][:, :, :1]).all())
+    else:
+        equal = bool(arguments.get("hom"))
+    cutoff = np.sqrt(-2 * np.log(arguments.get("eps", DEFAULT_EPS) / 2))
+    return equal and bool(9 < cutoff / (4.5 / 8) < 9.5)
+
+
 def _distance(first: Any, second: Any) -> float:
     return float(np.max(np.abs(np.subtract(first, second))))
 

@@ -67,7 +67,7 @@ TEST_CASE("predicting the bisection stops where judging every midpoint does") {
   CHECK(compared > 160);
 }
 
-TEST_CASE("the saddlepoint estimate keeps well inside its factor") {
+TEST_CASE("the saddlepoint estimate keeps well inside its range") {
   Generator dice(2);
   for (int round = 0; round < 2000; ++round) {
     Design design = random_design(dice);
@@ -78,8 +78,9 @@ TEST_CASE("the saddlepoint estimate keeps well inside its factor") {
         Comparison(table, 0, {multiplier}).exact() + Comparison(table, 1, {multiplier}).exact();
     const double estimate = OverlapCurve(table, {}, false).estimate(multiplier, Summary::mean);
     CAPTURE(round);
-    CHECK(std::abs(std::log((estimate + 1e-12) / (exact + 1e-12))) <
-          0.8 * std::log(OverlapCurve::kEstimateFactor));
+    const double ratio = (estimate + 1e-12) / (exact + 1e-12);
+    CHECK(ratio > 1.2 * OverlapCurve::kEstimateRange.lower);
+    CHECK(ratio < OverlapCurve::kEstimateRange.upper / 1.5);
   }
 }
 

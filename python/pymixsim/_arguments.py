@@ -10,6 +10,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
 LARGEST_INTEGER = 2**31 - 1
+_FLOAT64 = np.dtype(np.float64)
 
 
 def as_float(value: Any, name: str) -> float:
@@ -54,7 +55,7 @@ def as_interval(value: Any, name: str) -> tuple[float, float]:
 
 def as_floats(value: Any, name: str) -> Floats:
     """Accept real numbers in any array-like form; the result may share memory with `value`."""
-    if type(value) is np.ndarray and value.dtype == np.float64:
+    if type(value) is np.ndarray and value.dtype is _FLOAT64:
         return value
     try:
         array = np.asarray(value)
@@ -67,6 +68,6 @@ def as_floats(value: Any, name: str) -> Floats:
             if not isinstance(item, numbers.Real):
                 raise TypeError(f"`{name}` must hold real numbers, not {item!r}")
     try:
-        return array.astype(np.float64)
+        return array.astype(np.float64, copy=False)
     except OverflowError:
         raise ValueError(f"`{name}` holds a number beyond the range of a float") from None

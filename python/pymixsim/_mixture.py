@@ -71,7 +71,6 @@ class Mixture:
         parameters = as_parameters(weights, means, covariances)
         _core.mixture.check_has_density(parameters)
         weights, means, covariances = (np.array(array, order="C") for array in parameters)
-        weights = weights.ravel()
         # Dividing by a sum that is 1 but for rounding could change the sample that R would draw.
         if abs(weights.sum() - 1) > 1e-12:
             weights /= weights.sum()

@@ -16,22 +16,28 @@ def as_parameters(
     means = as_floats(means, "means")
     covariances = as_floats(covariances, "covariances")
     count = weights.size
-    if count == 0 or (weights.ndim != 1 and max(weights.shape, default=1) != count):
-        raise ValueError(f"`weights` must be a vector of one or more, not of shape {weights.shape}")
-    if means.shape == covariances.shape == (count,):
-        return weights, means.reshape(count, 1), covariances.reshape(count, 1, 1)
-    if means.ndim != 2 or len(means) != count:
-        raise ValueError(
-            f"`means` must have a row for each of the {count} `weights`, not shape {means.shape}"
-        )
-    p = means.shape[1]
-    expected = (p, p, count) if components_last else (count, p, p)
-    if covariances.shape != expected:
+    if means.ndim == 2 and len(means) == count > 0 and weights.ndim == 1:
+        p = means.shape[1]
+        expected = (p, p, count) if components_last else (count, p, p)
+        if covariances.shape == expected:
+            return (
+                weights,
+                means,
+                covariances.transpose(2, 0, 1) if components_last else covariances,
+            )
         raise ValueError(
             f"`covariances` must have shape {expected}, with the {count} components "
             f"{'last' if components_last else 'first'}, but has shape {covariances.shape}"
         )
-    return weights, means, covariances.transpose(2, 0, 1) if components_last else covariances
+    if count == 0 or max(weights.shape, default=1) != count:
+        raise ValueError(f"`weights` must be a vector of one or more, not of shape {weights.shape}")
+    if weights.ndim != 1:
+        return as_parameters(weights.ravel(), means, covariances, components_last=components_last)
+    if means.shape == covariances.shape == (count,):
+        return weights, means.reshape(count, 1), covariances.reshape(count, 1, 1)
+    raise ValueError(
+        f"`means` must have a row for each of the {count} `weights`, not shape {means.shape}"
+    )
 
 
 def as_request(

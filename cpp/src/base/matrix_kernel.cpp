@@ -10,13 +10,15 @@ constexpr int kTileVectors = kLanes < kMaxLanes ? 2 : 1;
 constexpr int kTileRows = kTileVectors * kLanes;
 
 template <int kWidth>
-void multiply_tile(Columns<const double> a, Columns<const double> b, int row, int column, int depth,
-                   Columns<double> product) {
+[[gnu::always_inline]] inline void multiply_tile(Columns<const double> a, Columns<const double> b,
+                                                 int row, int column, int depth,
+                                                 Columns<double> product) {
   Lanes sums[kWidth][kTileVectors];
-  for (auto& sum : sums) {
-    for (Lanes& part : sum) part = Lanes(0.0);
+  for (int j = 0; j < kWidth; ++j) {
+    for (int v = 0; v < kTileVectors; ++v)
+      sums[j][v] = load(a[0] + row + v * kLanes) * Lanes(b[0][column + j]);
   }
-  for (int k = 0; k < depth; ++k) {
+  for (int k = 1; k < depth; ++k) {
     for (int j = 0; j < kWidth; ++j) {
       const Lanes factor(b[k][column + j]);
       for (int v = 0; v < kTileVectors; ++v) sums[j][v] += load(a[k] + row + v * kLanes) * factor;

@@ -35,20 +35,12 @@ class Replay {
 
   std::optional<Measurement> run() {
     if (!model_.locate()) return stepwise();
-    // In few dimensions the estimate is poor and Davies' sum is long, so rough sums come first.
-    if (!curve_.table().shared_covariance && curve_.table().features <= kMostFeaturesForRoughSums) {
-      const double accuracy = goal_.value * kRoughShare;
-      if (accuracy > 4 * curve_.tolerance() &&
-          !model_.correct(curve_.measure(model_.root(), goal_.summary, accuracy), accuracy)) {
-        return stepwise();
-      }
-    }
     while (measured_.size() < kMostMeasurements) {
       const auto stop = predict_stop();
       if (!stop) break;
       Measurement* hit = find(*stop);
       if (!hit) {
-        if (!model_.correct(measure(*stop), curve_.tolerance())) break;
+        if (!model_.correct(measure(*stop))) break;
       } else if (const auto doubt = doubtful_midpoint(*hit)) {
         measure(*doubt);
       } else if (curve_.is_monotone() || distant_midpoints_agree(*stop)) {
@@ -61,9 +53,6 @@ class Replay {
   }
 
  private:
-  static constexpr int kMostFeaturesForRoughSums = 4;
-  static constexpr double kRoughShare = 1e-3;
-
   std::optional<Measurement> stepwise() {
     const Goal clear_of_noise{goal_.summary, goal_.value - 4 * curve_.tolerance()};
     if (curve_.is_monotone() && curve_.judge(ends_.back(), clear_of_noise).side == Side::below)

@@ -112,10 +112,12 @@ Measurement OverlapCurve::measure_pairs(double multiplier, const std::vector<std
   return measurement;
 }
 
-/// The pairs that could have the largest overlap, if each is known to a factor and a slack.
+/// The pairs that could have the largest overlap, if each is off by a factor in `range` and a
+/// slack.
 std::vector<std::size_t> OverlapCurve::contenders(const std::vector<double>& overlaps,
-                                                  double factor, double slack) const {
-  const double threshold = summarise(overlaps, Summary::max) / (factor * factor) - 2 * slack;
+                                                  Interval range, double slack) const {
+  const double threshold =
+      summarise(overlaps, Summary::max) * range.lower / range.upper - 2 * slack;
   std::vector<std::size_t> pairs;
   std::copy_if(moving_pairs_.begin(), moving_pairs_.end(), std::back_inserter(pairs),
                [&](std::size_t pair) { return overlaps[pair] >= threshold; });
@@ -126,8 +128,8 @@ Measurement OverlapCurve::measure(double multiplier, Summary summary, double acc
   const bool shortlist = summary == Summary::max && !keep_faults_ && moving_pairs_.size() > 1;
   if (shortlist) update_estimates(multiplier);
   Measurement measurement =
-      shortlist ? measure_pairs(multiplier,
-                                contenders(estimates_, kEstimateFactor, 2 * tolerance()), accuracy)
+      shortlist ? measure_pairs(multiplier, contenders(estimates_, kEstimateRange, 2 * tolerance()),
+                                accuracy)
                 : measure_pairs(multiplier, moving_pairs_, accuracy);
   measurement.value = summarise(overlaps_of(measurement), summary);
   return measurement;
@@ -145,8 +147,8 @@ Verdict OverlapCurve::judge(double multiplier, const Goal& goal) {
   const double margin = 3 * tolerance();
   if (!keep_faults_) {
     const double estimated = estimate(multiplier, goal.summary);
-    if (estimated * kEstimateFactor < goal.value - margin) return {Side::below, {}};
-    if (estimated / kEstimateFactor > goal.value + margin) return {Side::above, {}};
+    if (estimated / kEstimateRange.lower < goal.value - margin) return {Side::below, {}};
+    if (estimated / kEstimateRange.upper > goal.value + margin) return {Side::above, {}};
   }
   for (double accuracy = goal.value / 100; accuracy > 10 * tolerance(); accuracy /= 100) {
     const double miss = measure(multiplier, goal.summary, accuracy).value - goal.value;
@@ -163,10 +165,10 @@ std::size_t OverlapCurve::worst_pair(double multiplier) {
   double rough = tolerance();
   if (!keep_faults_) {
     rough = std::max(rough, estimate(multiplier, Summary::max) / 1000);
-    pairs = contenders(estimates_, kEstimateFactor, 2 * tolerance());
+    pairs = contenders(estimates_, kEstimateRange, 2 * tolerance());
   }
   if (pairs.size() > 1 && rough > tolerance()) {
-    pairs = contenders(overlaps_of(measure_pairs(multiplier, pairs, rough)), 1,
+    pairs = contenders(overlaps_of(measure_pairs(multiplier, pairs, rough)), {1, 1},
                        2 * (rough + tolerance()));
   }
   return pairs.size() == 1 ? pairs[0]

@@ -35,8 +35,8 @@ struct Verdict {
 /// The overlaps of a mixture as functions of a multiplier of its covariances, as R computes them.
 class OverlapCurve {
  public:
-  /// The estimate is within this factor of the truth.
-  static constexpr double kEstimateFactor = 1.6;
+  /// Limits on the estimate over the truth. Two million random pairs gave 0.85 to 1.49.
+  static constexpr Interval kEstimateRange{0.7, 2.5};
 
   /// With `keep_faults`, a fault of Davies' algorithm counts as -1, as it does in R's search.
   OverlapCurve(const PairTable& table, const DaviesSettings& settings, bool keep_faults);
@@ -58,7 +58,7 @@ class OverlapCurve {
     return !has_frozen_pairs() && (table_.equal_weights || table_.shared_covariance);
   }
 
-  /// A saddlepoint estimate: smooth, and some fifty times cheaper than a measurement.
+  /// A saddlepoint estimate: smooth, and some ten times cheaper than a measurement.
   double estimate(double multiplier, Summary summary);
 
   /// R's value if `accuracy` is tolerance(), and otherwise within 2 `accuracy` of the truth.
@@ -80,7 +80,7 @@ class OverlapCurve {
  private:
   Scaling scaling(double multiplier) const;
   void update_estimates(double multiplier);
-  std::vector<std::size_t> contenders(const std::vector<double>& overlaps, double factor,
+  std::vector<std::size_t> contenders(const std::vector<double>& overlaps, Interval range,
                                       double slack) const;
 
   void compute(Measurement& measurement, const std::vector<std::size_t>& pairs, double accuracy);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "mixsim/base/errors.hpp"
 #include "mixsim/base/interrupt.hpp"
@@ -30,7 +31,7 @@ struct Task {
 void add_tasks(int component, std::size_t first_row, int size, int features, Generator& generator,
                std::vector<Task>& tasks) {
   if (size <= kMostRowsForOneStream) {
-    tasks.push_back({component, first_row, size, {generator}});
+    tasks.push_back({component, first_row, size, std::vector<Generator>(1, generator)});
     generator.skip(Generator::kUniformsPerNormal * size * features);
     return;
   }
@@ -49,25 +50,42 @@ void add_tasks(int component, std::size_t first_row, int size, int features, Gen
   }
 }
 
-void run_task(Task& task, const double* mean, const Matrix& root, Rows rows) {
-  const int features = root.rows();
-  const bool one_stream = task.streams.size() == 1;
-  const int block_rows = one_stream && features > 1 ? task.rows : std::min(task.rows, kBlockRows);
-  Matrix normals(block_rows, features);
-  for (int done = 0; done < task.rows; done += block_rows) {
-    const int count = std::min(block_rows, task.rows - done);
-    for (int j = 0; j < features; ++j)
-      task.streams[one_stream ? 0 : j].fill_normal_roughly(normals.column(j), count);
-    const Matrix offsets = times_transpose(normals, root);
-    // Eight rows at a time use whole cache lines on both sides.
-    for (int first = 0; first < count; first += 8) {
-      double* const out = rows[task.first_row + done + first];
-      for (int j = 0; j < features; ++j) {
-        const double centre = mean[j], *const column = offsets.column(j) + first;
-        for (int i = 0; i < 8 && first + i < count; ++i)
-          out[i * rows.width + j] = centre + column[i];
+/// Writes mean + root z for the first `count` rows z of `normals`.
+void write_rows(const Matrix& normals, int count, const double* mean, const Matrix& root,
+                double* out, std::size_t width) {
+  const Matrix offsets = times_transpose(normals, root);
+  // Eight rows at a time use whole cache lines on both sides.
+  for (int first = 0; first < count; first += 8, out += 8 * width) {
+    for (int j = 0; j < offsets.columns(); ++j) {
+      const double centre = mean[j], *const column = offsets.column(j) + first;
+      if (first + 8 <= count) {
+        for (int i = 0; i < 8; ++i) out[i * width + j] = centre + column[i];
+      } else {
+        for (int i = 0; first + i < count; ++i) out[i * width + j] = centre + column[i];
       }
     }
+  }
+}
+
+void run_task(Task& task, const double* mean, const Matrix& root, Rows rows) {
+  const int features = root.rows();
+  if (task.streams.size() == 1) {
+    // Drawn in one run, then spread out to the padded columns from the last one back.
+    Matrix normals(task.rows, features);
+    task.streams[0].fill_normal_roughly(normals.column(0),
+                                        static_cast<std::size_t>(task.rows) * features);
+    for (int j = features - 1; j > 0; --j) {
+      std::memmove(normals.column(j), normals.column(0) + static_cast<std::size_t>(j) * task.rows,
+                   task.rows * sizeof(double));
+    }
+    return write_rows(normals, task.rows, mean, root, rows[task.first_row], rows.width);
+  }
+  Matrix normals(kBlockRows, features);
+  for (int done = 0; done < task.rows; done += kBlockRows) {
+    const int count = std::min(kBlockRows, task.rows - done);
+    for (int j = 0; j < features; ++j)
+      task.streams[j].fill_normal_roughly(normals.column(j), count);
+    write_rows(normals, count, mean, root, rows[task.first_row + done], rows.width);
   }
 }
 
@@ -81,7 +99,7 @@ PrincipalAxes::PrincipalAxes(const Mixture& mixture) {
     source_.push_back(static_cast<int>(distinct.size()) - 1);
   }
   systems_.resize(distinct.size(), {{}, Matrix(0, 0)});
-  roots_.resize(distinct.size(), Matrix(p, p));
+  roots_.resize(distinct.size(), Matrix(0, 0));
   parallel_for(distinct.size(), 300 + (200.0 + p) * p * p, [&](std::size_t at) {
     Matrix covariance(p, p);
     const double* entries = mixture.covariance(distinct[at]);
@@ -93,6 +111,7 @@ PrincipalAxes::PrincipalAxes(const Mixture& mixture) {
             distinct[at], "]` is not positive definite: it has the eigenvalue ", values.front());
     require(std::isfinite(values.back()), "`covariances[", distinct[at],
             "]` is too large for a float");
+    roots_[at] = Matrix(p, p);
     for (int j = 0; j < p; ++j) {
       const double deviation = std::sqrt(std::max(values[j], 0.0));
       for (int i = 0; i < p; ++i) roots_[at](i, p - 1 - j) = vectors(i, j) * deviation;
@@ -101,7 +120,8 @@ PrincipalAxes::PrincipalAxes(const Mixture& mixture) {
 }
 
 void draw_gaussian_rows(const Mixture& mixture, const PrincipalAxes& axes,
-                        const std::vector<int>& sizes, Generator& generator, Rows rows) {
+                        const std::vector<int>& sizes, Generator& generator, Rows rows,
+                        std::int64_t* labels, int first_label) {
   const int p = mixture.features;
   std::vector<Task> tasks;
   std::size_t total = 0;
@@ -109,7 +129,9 @@ void draw_gaussian_rows(const Mixture& mixture, const PrincipalAxes& axes,
     add_tasks(k, total, sizes[k], p, generator, tasks);
   const double task_values = static_cast<double>(total) * p / static_cast<double>(tasks.size());
   parallel_for(tasks.size(), 200 + task_values * (4 + p / 16.0), [&](std::size_t t) {
-    run_task(tasks[t], mixture.mean(tasks[t].component), axes.root(tasks[t].component), rows);
+    Task& task = tasks[t];
+    run_task(task, mixture.mean(task.component), axes.root(task.component), rows);
+    std::fill_n(labels + task.first_row, task.rows, first_label + task.component);
   });
 }
 

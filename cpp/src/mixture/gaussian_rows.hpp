@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "mixsim/base/eigen.hpp"
@@ -36,8 +37,9 @@ class PrincipalAxes {
 };
 
 /// Fills the first columns of `rows` with sizes[k] points of each component in turn, as MASS's
-/// mvrnorm draws them.
+/// mvrnorm draws them, and `labels` with the components counted from `first_label`.
 void draw_gaussian_rows(const Mixture& mixture, const PrincipalAxes& axes,
-                        const std::vector<int>& sizes, Generator& generator, Rows rows);
+                        const std::vector<int>& sizes, Generator& generator, Rows rows,
+                        std::int64_t* labels, int first_label);
 
 }  // namespace mixsim

@@ -80,19 +80,19 @@ bool RootModel::aim(Point point, double wanted) {
   return false;
 }
 
-bool RootModel::correct(const Measurement& measurement, double accuracy) {
+bool RootModel::correct(const Measurement& measurement) {
   if (!(measurement.value > goal_.value / 4)) return false;
   const Point point{std::log(measurement.multiplier),
                     std::log(curve_.estimate(measurement.multiplier, goal_.summary))};
   const double log_value = std::log(measurement.value);
-  // Davies' bound is far above his usual error.
-  const double noise = 0.2 * accuracy / goal_.value;
+  // In the difference of two measurements. Davies' usual error is far below his bound.
+  const double noise = 0.4 * curve_.tolerance() / goal_.value;
 
   const double rise = point.log_estimate - log_estimate_;
-  if (log_noise_ == 0) {
+  if (!has_measurement_) {
     const bool closed_form = curve_.table().shared_covariance;
     slope_error_ = closed_form ? 0.03 : std::min(1.0, 0.05 + drift_rate() / elasticity_);
-  } else if (const double blur = (noise + log_noise_) / std::abs(rise); blur < 0.05) {
+  } else if (const double blur = noise / std::abs(rise); blur < 0.05) {
     const double gain = (log_value - log_value_) / rise;
     if (!(gain > 0.2 && gain < 5)) return false;
     slope_error_ = 0.04 + 2 * blur + std::abs(gain - gain_) + std::abs(rise);
@@ -100,7 +100,7 @@ bool RootModel::correct(const Measurement& measurement, double accuracy) {
   }
   log_value_ = log_value;
   log_estimate_ = point.log_estimate;
-  log_noise_ = noise;
+  has_measurement_ = true;
   return aim(point, point.log_estimate + (std::log(goal_.value) - log_value) / gain_);
 }
 

@@ -15,8 +15,8 @@ class RootModel {
   /// the limits at which the curve clearly rises.
   bool locate();
 
-  /// Takes in a measurement of the given accuracy.
-  bool correct(const Measurement& measurement, double accuracy);
+  /// Takes in a measurement at the curve's tolerance.
+  bool correct(const Measurement& measurement);
 
   double root() const;
 
@@ -53,7 +53,8 @@ class RootModel {
   double slope_error_ = 1;  ///< a bound on the relative error of gain * elasticity
 
   // The latest measurement.
-  double log_value_ = 0, log_estimate_ = 0, log_noise_ = 0;
+  bool has_measurement_ = false;
+  double log_value_ = 0, log_estimate_ = 0;
 };
 
 }  // namespace mixsim

@@ -151,11 +151,9 @@ void sample(const Mixture& mixture, const SampleRequest& request, Generator& gen
 
   auto sizes = draw_multinomial(generator, request.points - mixture.components,
                                 to_probabilities(mixture.weights));
-  std::int64_t* label = labels;
-  for (int k = 0; k < mixture.components; ++k)
-    label = std::fill_n(label, ++sizes[k], request.first_label + k);
-  std::fill_n(label, request.outliers, request.first_label - 1);
-  draw_gaussian_rows(mixture, axes, sizes, generator, rows);
+  for (int& size : sizes) ++size;
+  draw_gaussian_rows(mixture, axes, sizes, generator, rows, labels, request.first_label);
+  std::fill_n(labels + request.points, request.outliers, request.first_label - 1);
 
   const auto [least, largest] = std::minmax_element(mixture.means.begin(), mixture.means.end());
   const Interval box = request.box.value_or(Interval{*least, *largest});

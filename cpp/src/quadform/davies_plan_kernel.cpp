@@ -59,7 +59,8 @@ class Planner {
 
   void run(double accuracy, bool traced) {
     log_accuracy_ = std::log(accuracy);
-    if (!traced && bound_limit_ > 1000 && settle_distant_threshold(accuracy)) return;
+    may_cut_corners_ = !traced && bound_limit_ > 1000;
+    if (may_cut_corners_ && settle_distant_threshold(accuracy)) return;
     choose_grids(accuracy);
     trace_.bound_evaluations = out_of_bounds() ? bound_limit_ + 1 : bounds_;
     if (out_of_bounds()) plan_.start.fault = DaviesFault::no_grid_found;
@@ -110,9 +111,18 @@ class Planner {
     double budget = 0.5 * accuracy, step;
     do {
       const double log_budget = plan_.grid_count == 0 ? log_accuracy_ + kLogHalf : std::log(budget);
-      const double room_above = find_cutoff(upper_, log_budget) - problem_.centred_x;
+      const double x = problem_.centred_x;
+      const double room_above =
+          find_cutoff(upper_, log_budget, [](double, double) { return false; }) - x;
+      // Only the larger room sets the step. Unless another round will start from this one's reach,
+      // the lower search can end as soon as it is known to hold x and to be the smaller.
+      const bool is_last_round = truncation_ * room_above / (2 * kPi) <= 1.5 * coarse_terms(budget);
+      const auto is_settled = [&](double near, double far) {
+        return may_cut_corners_ &&
+               (x < far || (is_last_round && near <= x && x - far <= room_above));
+      };
       const double room_below =
-          room_above < 0 ? -1 : problem_.centred_x - find_cutoff(lower_, log_budget);
+          room_above < 0 ? -1 : x - find_cutoff(lower_, log_budget, is_settled);
       if (room_below < 0) {
         plan_.start.cdf = room_above < 0;
         plan_.grid_count = 0;
@@ -140,12 +150,14 @@ class Planner {
     trace_.first_smoothing = std::sqrt(smoothing);
   }
 
+  static double coarse_terms(double budget) { return 3 / std::sqrt(budget); }
+
   /// A long sum is split in two: what a convergence factor removes varies slowly in x, so a coarse
   /// grid will do for it, and what the factor leaves ends sooner.
   bool split_off_coarse_grid(double terms, double& budget) {
-    const double coarse_terms = 3 / std::sqrt(budget);
-    if (!(terms > 1.5 * coarse_terms) || out_of_bounds() || !can_afford(coarse_terms)) return false;
-    const double step = truncation_ / std::floor(coarse_terms + 0.5);
+    const double coarse = coarse_terms(budget);
+    if (!(terms > 1.5 * coarse) || out_of_bounds() || !can_afford(coarse)) return false;
+    const double step = truncation_ / std::floor(coarse + 0.5);
     const double period = 2 * kPi / step;
     if (period <= std::fabs(problem_.x) || problem_.count == 0) return false;
     const double rate_below = smoothing_rate(problem_.x - period);
@@ -153,7 +165,7 @@ class Planner {
     if (rate_below == 0 || rate_above == 0) return false;
 
     const double smoothing = 0.33 * budget / (1.1 * (rate_below + rate_above));
-    add_grid(step, coarse_terms, smoothing);
+    add_grid(step, coarse, smoothing);
     variance_ += smoothing;
     find_truncation(TruncationBounds{variance_}, std::log(0.25 * 0.67 * budget));
     budget *= 0.75 * 0.67;
@@ -197,7 +209,8 @@ class Planner {
 
   /// A point beyond which lies less than the budget: found by doubling, then bisected until it is
   /// within 1 / 0.9 of the distance of a point that is too near.
-  double find_cutoff(Tail& tail, double log_budget) {
+  template <class Settled>
+  double find_cutoff(Tail& tail, double log_budget, Settled is_settled) {
     Lookahead lookahead;
     double log_probabilities[kMaxLanes], cutoffs[kMaxLanes];
     double near_reach = 0, far_reach = tail.reach, near = mean_, far = 0;
@@ -216,7 +229,8 @@ class Planner {
     while (!try_reach({far_reach, 2 * far_reach, 4 * far_reach, 8 * far_reach}) && !out_of_bounds())
       far_reach *= 2;
     // For a normal variable the ratio can be 9 / 10 exactly; rounding must not decide that tie.
-    while ((near - mean_) / (far - mean_) < 0.9 - 1e-13 && !out_of_bounds()) {
+    while ((near - mean_) / (far - mean_) < 0.9 - 1e-13 && !is_settled(near, far) &&
+           !out_of_bounds()) {
       const double middle = (near_reach + far_reach) / 2, quarter = (near_reach + middle) / 2;
       try_reach({middle, quarter, (middle + far_reach) / 2, (near_reach + quarter) / 2});
     }
@@ -241,6 +255,7 @@ class Planner {
   DaviesTrace& trace_;
   const int bound_limit_;
   int bounds_ = 0;
+  bool may_cut_corners_ = false;  ///< those that change the count of bounds, and nothing else
   double terms_left_;
   double variance_;
   double mean_, log_accuracy_;

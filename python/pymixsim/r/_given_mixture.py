@@ -40,7 +40,7 @@ class Dataset(NamedList):
 
 def _parameters(Pi: ArrayLike, Mu: ArrayLike, S: ArrayLike) -> "Parameters":
     parameters = as_parameters(Pi, Mu, S, components_last=True)
-    largest = max(parameters[0].ravel().tolist())
+    largest = max(parameters[0].tolist())
     if largest > 1:
         raise ValueError(f"`Pi` must hold proportions, not {largest}")
     return parameters
