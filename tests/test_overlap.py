@@ -115,6 +115,12 @@ def test_order_of_the_components_does_not_matter(seed, p, log_contrast):
     np.testing.assert_allclose(both_maps(weights, means, covariances), backwards, rtol=1e-6)
 
 
+def test_a_close_pair_far_from_the_first_component():
+    means = [[-1e15, 0], [0.125, 0.25], [2.125, 1.25]]
+    exact = both_maps([1, 1, 1], means, [[[4, 2], [2, 3]]] * 3)
+    assert exact[1, 2] == pytest.approx(stats.norm.sf(0.5), rel=1e-12)
+
+
 def test_variances_apart_by_more_than_a_float_can_hold():
     covariances = [1e-200 * np.array([[2, 1], [1, 2]]), 1e200 * np.eye(2)]
     assert both_maps([1, 1], [[0, 0], [1e100, 0]], covariances)[[0, 1], [1, 0]].max() < 1e-49

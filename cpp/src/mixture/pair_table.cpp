@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "mixsim/base/interrupt.hpp"
 #include "mixsim/base/threads.hpp"
 #include "mixture/cholesky.hpp"
 #include "mixture/lane_buffer.hpp"
@@ -119,31 +121,34 @@ void PairTable::fill_spherical(const Mixture& mixture) {
 void PairTable::fill_shared(const Mixture& mixture) {
   allocate(1);
   const CholeskyFactors factors(mixture, 1);
-  // Whitening each mean once serves all its pairs. Distances are differences of these, so a
-  // distant component or a thin covariance calls for the precise route.
+  // Whitening each mean once serves all its pairs.
   const std::size_t p = features;
-  std::vector<double> whitened(components * p);
-  bool plain = !factors.is_ill_conditioned(0);
-  for (int k = 1; k < components && plain; ++k) {
+  std::vector<double> whitened(components * p), norms(components);
+  for (int k = 1; k < components; ++k) {
+    if (features > 256) check_interrupt();
     double* z = &whitened[k * p];
     for (int i = 0; i < features; ++i) {
       const double* row = factors.factor(0) + packed_size(i);
-      double rest = mixture.mean(k)[i] - mixture.mean(0)[i];
-      for (int j = 0; j < i; ++j) rest -= row[j] * z[j];
-      z[i] = rest / row[i];
-      plain &= std::abs(z[i]) < 1e3;
+      z[i] =
+          (mixture.mean(k)[i] - mixture.mean(0)[i] - std::transform_reduce(row, row + i, z, 0.0)) /
+          row[i];
+      norms[k] += z[i] * z[i];
     }
   }
-  const auto precise =
-      plain ? std::vector<DoubleDouble>() : precise_cholesky(mixture.covariance(0), features);
-  parallel_for(pairs.size(), plain ? 5 + features : 5.0 * features * features,
-               [&](std::size_t pair) {
-                 const auto [i, j] = pairs[pair];
-                 const double distance2 =
-                     plain ? squared_distance(&whitened[i * p], &whitened[j * p], features)
-                           : precise_distance(precise, mixture, pairs[pair]);
-                 set_term(pair, 0, {1, 0, distance2});
-               });
+  // A thin covariance, or a close pair far from the first component, calls for the precise route.
+  std::vector<std::size_t> blurred;
+  for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+    const auto [i, j] = pairs[pair];
+    const double distance2 = squared_distance(&whitened[i * p], &whitened[j * p], features);
+    set_term(pair, 0, {1, 0, distance2});
+    const bool plain = distance2 < 1e300 && distance2 >= 1e-8 * (norms[i] + norms[j]);
+    if (!plain || factors.is_ill_conditioned(0)) blurred.push_back(pair);
+  }
+  if (blurred.empty()) return;
+  const auto precise = precise_cholesky(mixture.covariance(0), features);
+  parallel_for(blurred.size(), 5.0 * features * features, [&](std::size_t at) {
+    set_term(blurred[at], 0, {1, 0, precise_distance(precise, mixture, pairs[blurred[at]])});
+  });
 }
 
 void PairTable::fill_general(const Mixture& mixture) {

@@ -68,7 +68,7 @@ class Search {
       unblended_limit_ = shortfall_.best_limit();
       if (pass(Rules::unbounded, true)) return std::move(result_);
     }
-    throw UnreachableOverlap(shortfall_.explain(design_, targets_));
+    throw UnreachableOverlap(shortfall_.explain(design_, targets_, options_.max_draws));
   }
 
  private:

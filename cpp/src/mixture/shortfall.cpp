@@ -22,9 +22,9 @@ void Shortfall::record(const Fit& fit) {
 }
 
 /// In many dimensions draws are slow, and their limits much alike: the logarithm is close to
-/// normal, with a standard deviation under a tenth of its mean. The search ends if the goal is six
-/// of those above, or if Student's t on the spread seen so far leaves all draws one chance in a
-/// million.
+/// normal. Its standard deviation was measured at under 0.12 up to an eccentricity of 0.9, and
+/// under a tenth of its mean beyond. The search ends if the goal is well over six of those above,
+/// or if Student's t on the spread seen so far leaves all draws one chance in a million.
 bool Shortfall::is_hopeless(const Design& design, double goal, int max_draws) const {
   if (design.spherical || design.features < 30 || too_distinct_ < draws_) return false;
   const double count = draws_, centre = log_limit_sum_ / count;
@@ -32,20 +32,20 @@ bool Shortfall::is_hopeless(const Design& design, double goal, int max_draws) co
   const double least_weight = std::min(design.min_weight, 1.0 / design.components);
   const double lucky_weights = 0.5 * std::log(1 / least_weight - (design.components - 1));
   const double gap = std::log(goal) - centre - lucky_weights;
-  if (gap > 2 - 0.6 * centre) return true;
+  if (gap > (design.max_eccentricity <= 0.9 ? 1.5 : 2 - 0.6 * centre)) return true;
   if (gap <= 0 || draws_ < 4) return false;
   const double variance = (log_limit_squares_ - count * centre * centre) / (count - 1);
   const double score2 = gap * gap / (variance * (count + 1) / count + 1e-12);
   return (count - 1) / 2 * std::log1p(score2 / (count - 1)) > std::log(1e6 * max_draws);
 }
 
-std::string Shortfall::explain(const Design& design, const Targets& targets) const {
+std::string Shortfall::explain(const Design& design, const Targets& targets, int max_draws) const {
   const char* name = targets.max    ? "`max_overlap`"
                      : targets.mean ? "`mean_overlap`"
                                     : "`generalized_overlap`";
   const double goal = leading_goal(targets).value;
   const std::string start =
-      concatenate("none of ", draws_, draws_ == 1 ? " draw" : " draws", " met the target: ");
+      concatenate("the search gave up after ", draws_, draws_ == 1 ? " draw: " : " draws: ");
   if (mean_too_low_ > mean_too_high_) {
     return concatenate(start, "with `max_overlap` = ", goal,
                        ", the highest mean reachable was about ", std::setprecision(2), best_mean_,
@@ -60,9 +60,9 @@ std::string Shortfall::explain(const Design& design, const Targets& targets) con
     return concatenate(start, name, " is ", goal, ", but the highest reachable was about ",
                        std::setprecision(2), best_limit_, ", because in ", design.features,
                        " dimensions the covariances alone keep the components ", "apart. Lower ",
-                       name, design.spherical ? "" : ", `max_eccentricity`", " or `n_features`, ",
-                       targets.mean && targets.max ? "" : "set `homogeneous`, ",
-                       "or raise `max_draws`");
+                       name, design.spherical ? "" : ", `max_eccentricity`", " or `n_features`",
+                       targets.mean && targets.max ? "" : ", or set `homogeneous`",
+                       draws_ < max_draws ? "" : ", or raise `max_draws`");
   }
   return concatenate(start, name, " = ", goal, " was not reachable to within `tol`. Raise `tol`");
 }

@@ -20,7 +20,7 @@ class Shortfall {
   bool is_hopeless(const Design& design, double goal, int max_draws) const;
 
   /// What was reachable, and which arguments to change.
-  std::string explain(const Design& design, const Targets& targets) const;
+  std::string explain(const Design& design, const Targets& targets, int max_draws) const;
 
  private:
   int draws_ = 0, too_distinct_ = 0, mean_too_low_ = 0, mean_too_high_ = 0;
