@@ -35,6 +35,9 @@ inline To reinterpret_lanes(From from) {
   return bits;
 }
 
+/// Exclusive or. On masks, xsimd 8's `^` is an or with AVX-512, and its `!=` is wrong with SSE2.
+inline Mask differ(Mask a, Mask b) { return kLevel == VectorLevel::avx512 ? a != b : a ^ b; }
+
 /// 0, 1, 2, ...
 inline Lanes lane_numbers() {
   static constexpr double numbers[kMaxLanes] = {0, 1, 2, 3, 4, 5, 6, 7};

@@ -39,7 +39,7 @@ struct Product {
   void multiply(Complex factor, double direction) {
     const Mask was_below = value.imag < Lanes(0.0);
     value = value * factor;
-    half_turns += select(was_below ^ (value.imag < Lanes(0.0)), Lanes(direction), Lanes(0.0));
+    half_turns += select(differ(was_below, value.imag < Lanes(0.0)), Lanes(direction), Lanes(0.0));
   }
 
   Complex log() const {

@@ -43,7 +43,7 @@ struct Fraction {
                 top_im = fma(x, numerator_re, numerator_im);
     numerator_re = fma(linear2, product_re, top_re);
     numerator_im = fma(linear2, product_im, top_im);
-    half_turns += select((re < Lanes(0.0)) ^ (product_re < Lanes(0.0)), direction, Lanes(0.0));
+    half_turns += select(differ(re < Lanes(0.0), product_re < Lanes(0.0)), direction, Lanes(0.0));
     product_re = re;
     product_im = im;
   }
