@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(mixsim VERSION 0.1.0 LANGUAGES CXX)
+project(mixsim LANGUAGES CXX)
 
 option(MIXSIM_PYTHON "Build the Python extension; LAPACK then comes from SciPy" OFF)
 option(MIXSIM_WERROR "Treat warnings as errors" OFF)

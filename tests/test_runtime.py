@@ -77,6 +77,23 @@ def test_ctrl_c_stops_a_long_call_that_has_released_the_gil(call):
     assert run_python(code) == "stopped None 0"
 
 
+@pytest.mark.parametrize("size", ["4, 5", "30, 300"])
+def test_exit_while_a_daemon_thread_is_in_the_library(size):
+    code = f"""
+        import threading, time
+        import pymixsim as pm
+
+        def work():
+            while True:
+                pm.make_mixture({size}, mean_overlap=0.01)
+
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.2)
+        print("done")
+    """
+    assert run_python(code) == "done"
+
+
 def test_calls_from_many_threads_at_once():
     def work(seed):
         return pm.make_mixture(8, 6, mean_overlap=0.02, random_state=seed), r.runif(5000)

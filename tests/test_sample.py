@@ -104,6 +104,11 @@ def test_make_clusters_is_the_r_script():
     assert mixture == pm.make_mixture(**options)
 
 
+def test_make_clusters_checks_the_sample_size_before_it_searches():
+    with pytest.raises(ValueError, match="`n_samples`"):
+        pm.make_clusters(2, 30, 2, mean_overlap=0.1, max_overlap=0.1)
+
+
 def test_mixture_sample_is_simdataset():
     mixture = pm.Mixture(PARAMETERS["Pi"], PARAMETERS["Mu"], PARAMETERS["S"].T)
     A = simulate(4, 30)

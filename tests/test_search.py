@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -157,6 +158,28 @@ def test_shapes_are_blended_when_they_alone_keep_components_apart(targets):
     assert_meets(mixture, **targets)
     assert 0 < mixture.shape_blend < 0.6
     assert "shape_blend" in repr(mixture)
+
+
+@pytest.mark.parametrize("p", [5, 50])
+def test_a_seed_gives_the_same_mixture_at_every_vector_level(p, vector_level):
+    def search():
+        return pm.make_mixtures(6, 3, p, mean_overlap=0.2, random_state=1)
+
+    found = search()
+    pm.set_vector_level("baseline")
+    assert found == search()
+
+
+def test_the_mean_called_reachable_is_reachable():
+    with pytest.raises(pm.UnreachableOverlapError) as error:
+        pm.make_mixture(10, 2, mean_overlap=0.05, max_overlap=0.05, random_state=1)
+    reachable = float(re.search(r"about (0\.\d+)", str(error.value))[1])
+    options = {"max_overlap": 0.05, "random_state": 1}
+    assert_meets(
+        pm.make_mixture(10, 2, mean_overlap=0.9 * reachable, **options), 0.9 * reachable, 0.05
+    )
+    with pytest.raises(pm.UnreachableOverlapError):
+        pm.make_mixture(10, 2, mean_overlap=1.2 * reachable, **options)
 
 
 def test_shapes_are_left_alone_where_r_succeeds():

@@ -1,9 +1,30 @@
 #include "common.hpp"
 
+#include <chrono>
 #include <cstring>
+#include <thread>
 
 namespace mixsim::bindings {
 namespace {
+
+thread_local PyThreadState* released_state = nullptr;
+
+/// At interpreter exit, Python before 3.14 ends a daemon thread here by unwinding its stack, which
+/// would abort the process. The thread is parked instead, as later Pythons do.
+void retake_gil() {
+  try {
+    PyEval_RestoreThread(released_state);
+  } catch (...) {
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+bool signal_raised() {
+  retake_gil();
+  const bool raised = PyErr_CheckSignals() != 0;
+  released_state = PyEval_SaveThread();
+  return raised;
+}
 
 double* copy_axis(const py::array& array, int axis, const char* from, double* to) {
   const py::ssize_t count = array.shape()[axis], stride = array.strides()[axis];
@@ -17,6 +38,10 @@ double* copy_axis(const py::array& array, int axis, const char* from, double* to
 }
 
 }  // namespace
+
+GilRelease::GilRelease() : scope_(signal_raised) { released_state = PyEval_SaveThread(); }
+
+GilRelease::~GilRelease() { retake_gil(); }
 
 std::vector<double> to_vector(py::handle handle) {
   if (PyFloat_Check(handle.ptr())) return {PyFloat_AsDouble(handle.ptr())};

@@ -15,17 +15,23 @@ namespace mixsim::bindings {
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
+/// Releases the GIL while it lives, and lets Ctrl-C through to the library's interrupt checks.
+class GilRelease {
+ public:
+  GilRelease();
+  ~GilRelease();
+
+ private:
+  InterruptScope scope_;
+};
+
 /// Runs `call` with the GIL released; Ctrl-C stops it at its next interrupt check.
 template <class Call>
 auto without_gil(const Call& call) {
   try {
-    const py::gil_scoped_release release;
-    const InterruptScope scope([] {
-      const py::gil_scoped_acquire acquire;
-      return PyErr_CheckSignals() != 0;
-    });
+    const GilRelease release;
     return call();
-  } catch (...) {
+  } catch (const std::exception&) {
     if (PyErr_Occurred()) throw py::error_already_set();
     throw;
   }

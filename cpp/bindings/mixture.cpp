@@ -125,7 +125,7 @@ py::tuple sample_arrays(Generator& generator, const Parameters& parameters, int 
                         {},     shuffle,        first_label};
   if (box) request.box = {box->first, box->second};
   if (!box_cox.is_none()) request.box_cox = to_vector(box_cox);
-  check_request(mixture, request);
+  check_request(mixture.components, mixture.features, request);
   load_lapack();
   py::array_t<double> values(
       {py::ssize_t{request.rows()}, py::ssize_t{mixture.features} + noise_features});
@@ -144,6 +144,11 @@ void register_mixture(py::module_ module) {
   module.def("check_has_density", [](const Parameters& parameters) {
     const Mixture mixture = to_mixture(parameters);
     without_gil([&] { check_has_density(mixture); });
+  });
+  module.def("check_sample_size", [](int components, int features, int points) {
+    SampleRequest request;
+    request.points = points;
+    check_request(components, features, request);
   });
   const SampleRequest defaults;
   module.def("sample", &sample_arrays, py::arg(), py::arg(), py::arg(), py::arg(), py::arg(),

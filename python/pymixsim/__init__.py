@@ -14,6 +14,8 @@ from ._runtime import (
 )
 from ._simulate import make_clusters, make_mixture, make_mixtures
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Agreement",
     "Mixture",

@@ -19,6 +19,8 @@ def as_float(value: Any, name: str) -> float:
         return value
     if type(value) is int and abs(value) <= LARGEST_INTEGER:
         return float(value)
+    if value is None:
+        raise TypeError(f"`{name}` is required and must be a number")
     array = as_floats(value, name)
     if array.size != 1:
         raise TypeError(f"`{name}` must be one number, not {array.size}")
@@ -33,7 +35,7 @@ def as_int(value: Any, name: str) -> int:
     if not number.is_integer():
         raise ValueError(f"`{name}` must be a whole number, not {number}")
     if abs(number) > LARGEST_INTEGER:
-        raise ValueError(f"`{name}` is {number:.0f}; its size is limited to {LARGEST_INTEGER}")
+        raise ValueError(f"`{name}` is {number:.10g}; its size is limited to {LARGEST_INTEGER}")
     return int(number)
 
 
@@ -64,7 +66,7 @@ def as_floats(value: Any, name: str) -> Floats:
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise ValueError(f"`{name}` has masked values")
     if array.dtype.kind not in "biuf":
-        for item in array.flat:
+        for item in array.astype(object).flat if array.dtype.kind in "US" else array.flat:
             if not isinstance(item, numbers.Real):
                 raise TypeError(f"`{name}` must hold real numbers, not {item!r}")
     try:

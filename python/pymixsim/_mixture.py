@@ -41,6 +41,11 @@ class Overlap:
     generalized: float
     max_pair: tuple[int, int]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Overlap):
+            return NotImplemented
+        return np.array_equal(self.matrix, other.matrix)
+
 
 class Mixture:
     """An immutable mixture of K Gaussian components in p dimensions.
@@ -51,7 +56,7 @@ class Mixture:
         Positive. They are scaled to sum to 1.
     means : (K, p) array-like
     covariances : (K, p, p) array-like
-        Symmetric and positive definite. In one dimension, `means` and `covariances` may both be
+        Symmetric and positive definite. In one dimension, `means` and `covariances` may be
         vectors.
 
     Examples
@@ -74,6 +79,8 @@ class Mixture:
         # Dividing by a sum that is 1 but for rounding could change the sample that R would draw.
         if abs(weights.sum() - 1) > 1e-12:
             weights /= weights.sum()
+            if not weights.all():
+                raise ValueError("`weights` differ by more than a float can hold")
         self._store((weights, means, covariances), None, 0.0)
 
     @classmethod

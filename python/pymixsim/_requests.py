@@ -19,6 +19,8 @@ def as_parameters(
     if means.ndim == 2 and len(means) == count > 0 and weights.ndim == 1:
         p = means.shape[1]
         expected = (p, p, count) if components_last else (count, p, p)
+        if p == 1 and covariances.shape == (count,):
+            return weights, means, covariances.reshape(count, 1, 1)
         if covariances.shape == expected:
             return (
                 weights,
@@ -33,7 +35,7 @@ def as_parameters(
         raise ValueError(f"`weights` must be a vector of one or more, not of shape {weights.shape}")
     if weights.ndim != 1:
         return as_parameters(weights.ravel(), means, covariances, components_last=components_last)
-    if means.shape == covariances.shape == (count,):
+    if means.shape == (count,) and covariances.size == count:
         return weights, means.reshape(count, 1), covariances.reshape(count, 1, 1)
     raise ValueError(
         f"`means` must have a row for each of the {count} `weights`, not shape {means.shape}"

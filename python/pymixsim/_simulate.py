@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, cast, overload
 
 from . import _core
 from ._arguments import LARGEST_INTEGER, Floats, Integers, as_bool, as_float, as_int
@@ -73,7 +73,8 @@ def make_mixture(
     box : (float, float)
         The range of each coordinate of the means.
     tol : float
-        The tolerance of the targets, and of each probability computed on the way.
+        The absolute tolerance of the targets, and of each probability computed on the way. Lower
+        it for targets near or below it.
     max_draws : int
         How many draws to try.
     random_state : int, numpy.random.Generator, numpy.random.RandomState or None
@@ -122,6 +123,9 @@ def make_mixtures(
     Each equals `make_mixture` with the same `options` and with its `seed` as `random_state`.
     `random_state` is either `count` seeds, or a source of them: an integer gives those of R's
     ``set.seed(random_state); sample(2^31 - 1, count)``.
+
+    If any one search fails, its `UnreachableOverlapError` ends the call. With a hard target and a
+    large `count`, raise `max_draws`.
 
     Examples
     --------
@@ -188,9 +192,9 @@ def make_clusters(
     count, shuffle = as_int(n_samples, "n_samples"), as_bool(shuffle, "shuffle")
     return_mixture = as_bool(return_mixture, "return_mixture")
     generator = as_generator(random_state)
-    mixture = _search(
-        _request_from_options(n_components, n_features, options), generator, as_seed(random_state)
-    )
+    request = _request_from_options(n_components, n_features, options)
+    _core.mixture.check_sample_size(request[0], request[1], count)
+    mixture = _search(request, generator, as_seed(random_state))
     X, y = _core.mixture.sample(generator, mixture._parameters, count, 0, shuffle)
     return (X, y, mixture) if return_mixture else (X, y)
 
@@ -249,9 +253,9 @@ def _search(request: "Request", generator: _core.random.Generator, seed: int | N
 def _as_seeds(count: int, random_state: "RandomState | Iterable[int]") -> list[int]:
     if not 0 <= count <= MAX_COUNT:
         raise ValueError(f"`count` must be from 0 to {MAX_COUNT}, not {count}")
-    if not isinstance(random_state, Iterable):
+    if not isinstance(random_state, Iterable) or getattr(random_state, "ndim", 1) == 0:
         drawn: list[int] = (
-            as_generator(random_state).choose(LARGEST_INTEGER, count, False) + 1
+            as_generator(cast(RandomState, random_state)).choose(LARGEST_INTEGER, count, False) + 1
         ).tolist()
         return drawn
     given = [as_seed(seed) for seed in islice(random_state, count + 1)]

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mixture/bisection.hpp"
+#include "mixture/root_model.hpp"
 
 namespace mixsim {
 namespace {
@@ -76,7 +77,11 @@ class Fitter {
       multiplier = found->multiplier;
 
       if (curve_.judge(multiplier, mean).side == Side::below) {
-        fit_.mean = curve_.estimate(multiplier, Summary::mean);
+        // Other pairs may still exceed the maximum here, so the mean within reach is lower yet.
+        RootModel at_maximum(curve_, max, multiplier * 1e-30, multiplier * 4);
+        fit_.mean = at_maximum.locate()
+                        ? std::min(curve_.estimate(at_maximum.root(), Summary::mean), mean.value)
+                        : 0;
         return Outcome::mean_too_low;
       }
       const std::size_t solved = std::exchange(worst, curve_.worst_pair(multiplier));

@@ -25,7 +25,7 @@ enum class Outcome {
 struct Fit {
   Outcome outcome;
   double limit = 0;  ///< an estimate of the leading summary at an infinite multiplier
-  double mean = 0;   ///< for mean_too_low, an estimate of the mean that was reached
+  double mean = 0;   ///< for mean_too_low, an estimate of the mean at the maximum asked for
   bool met_fault = false;
   Overlap overlap{};  ///< if met
 };

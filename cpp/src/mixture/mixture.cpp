@@ -33,10 +33,12 @@ void check_covariance(const double* s, std::size_t p, int k) {
 }  // namespace
 
 void check_size(int components, int features) {
-  require(components >= 1 && components <= kMaxComponents, "`n_components` must be from 1 to ",
-          kMaxComponents, ", not ", components);
-  require(features >= 1 && features <= kMaxFeatures, "`n_features` must be from 1 to ",
-          kMaxFeatures, ", not ", features);
+  require(components >= 1 && components <= kMaxComponents,
+          "the number of components, `n_components`, must be from 1 to ", kMaxComponents, ", not ",
+          components);
+  require(features >= 1 && features <= kMaxFeatures,
+          "the number of dimensions, `n_features`, must be from 1 to ", kMaxFeatures, ", not ",
+          features);
   require(1.0 * components * features * std::max(components, features) <= kMaxTableSize,
           "`n_components` = ", components, " with `n_features` = ", features,
           " is too large: K p^2 and K^2 p are limited to ", kMaxTableSize);

@@ -112,14 +112,14 @@ void shuffle_rows(Generator& generator, Rows rows, std::int64_t* labels) {
 
 }  // namespace
 
-void check_request(const Mixture& mixture, const SampleRequest& request) {
-  require(request.points >= mixture.components, "`n_samples` is ", request.points,
-          ", but each of the ", mixture.components, " components needs a point");
+void check_request(int components, int features, const SampleRequest& request) {
+  require(request.points >= components, "`n_samples` is ", request.points, ", but each of the ",
+          components, " components needs a point");
   require(request.noise_features >= 0, "`n_noise` must not be negative, but is ",
           request.noise_features);
   require(request.outliers >= 0, "`n_outliers` must not be negative, but is ", request.outliers);
   const double rows = 1.0 * request.points + request.outliers;
-  const double columns = 1.0 * mixture.features + request.noise_features;
+  const double columns = 1.0 * features + request.noise_features;
   require(rows < std::numeric_limits<int>::max() && rows * (columns + 1) <= kMaxSampleSize,
           "`n_samples` and the other sizes ask for ", rows, " rows of ", columns,
           " columns and a label, but the limit is ", kMaxSampleSize, " numbers");
@@ -144,7 +144,7 @@ void check_request(const Mixture& mixture, const SampleRequest& request) {
 void sample(const Mixture& mixture, const SampleRequest& request, Generator& generator,
             double* values, std::int64_t* labels) {
   check_parameters(mixture);
-  check_request(mixture, request);
+  check_request(mixture.components, mixture.features, request);
   const PrincipalAxes axes(mixture);
   const Rows rows{values, static_cast<std::size_t>(request.rows()),
                   static_cast<std::size_t>(mixture.features) + request.noise_features};

@@ -89,7 +89,7 @@ class Search {
                        fit.outcome == Outcome::r_is_wrong;
       spoiled_draws += fit.met_fault && fit.outcome == Outcome::beyond_brackets;
       if (fit.outcome == Outcome::r_is_wrong || spoiled_draws > kMostSpoiledDraws ||
-          shortfall_.is_hopeless(design_, leading_goal(targets_).value, options_.max_draws)) {
+          shortfall_.is_hopeless(design_, leading_goal(targets_), options_.max_draws)) {
         break;
       }
     }
@@ -106,6 +106,9 @@ class Search {
     for (int step = 0; step < kMostBlendSteps; ++step) {
       kept *= std::clamp(std::sqrt(0.75 * log_goal / std::log(std::clamp(limit, 1e-300, 1 - 1e-9))),
                          0.02, 0.9);
+      // Cut to seven bits: the estimate's last ones differ between processors, and would reach the
+      // covariances and so the signs of their eigenvectors.
+      kept = std::ldexp(std::floor(std::ldexp(kept, 6 - std::ilogb(kept))), std::ilogb(kept) - 6);
       result_.shape_blend = 1 - kept;
       result_.mixture = blend_shapes(drawn, result_.shape_blend);
       fit = fit_draw(result_.mixture, targets_, options_, Rules::unbounded);

@@ -17,7 +17,7 @@ class Shortfall {
   double best_limit() const { return best_limit_; }
 
   /// Whether the remaining draws are not worth making.
-  bool is_hopeless(const Design& design, double goal, int max_draws) const;
+  bool is_hopeless(const Design& design, const Goal& goal, int max_draws) const;
 
   /// What was reachable, and which arguments to change.
   std::string explain(const Design& design, const Targets& targets, int max_draws) const;

@@ -34,6 +34,7 @@ def exact_overlap(
     parameters: Parameters, /
 ) -> tuple[Floats, float, float, float, float, tuple[int, int]]: ...  # the fields of Overlap
 def check_has_density(parameters: Parameters, /) -> None: ...
+def check_sample_size(components: int, features: int, points: int, /) -> None: ...
 def sample(
     generator: Generator,
     parameters: Parameters,

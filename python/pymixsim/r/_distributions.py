@@ -78,7 +78,13 @@ def sample(
     >>> r.sample(10000, 3)
     array([7452, 8016, 7162])
     """
-    items = np.asarray(x).ravel(order="F")
+    try:
+        array = np.asarray(x)
+    except ValueError:
+        raise ValueError("`x` must be a vector, but its elements differ in length") from None
+    if array.ndim == 0 and array.dtype == object:
+        raise TypeError(f"`x` must be a number or a sequence, not {type(x).__name__}")
+    items = array.ravel(order="F")
     is_count = items.size == 1 and items.dtype.kind in "iuf" and items[0] >= 1
     population = as_int(items[0], "x") if is_count else items.size
     count = population if size is None else as_int(size, "size")

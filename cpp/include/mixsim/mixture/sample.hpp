@@ -29,7 +29,7 @@ struct SampleRequest {
 };
 
 /// Throws InvalidArgument if the request is wrong or too large, before any memory is set aside.
-void check_request(const Mixture& mixture, const SampleRequest& request);
+void check_request(int components, int features, const SampleRequest& request);
 
 /// Fills `values`, by rows of features + noise_features, and `labels`. Covariances may be singular
 /// unless there are outliers.
