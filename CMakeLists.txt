@@ -69,6 +69,7 @@ function(add_vector_level level)
   target_sources(mixsim PRIVATE $<TARGET_OBJECTS:kernels_${level}>)
 endfunction()
 
+# First, so that the linker takes any inline function that the levels share from this one.
 add_vector_level(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(mixsim PRIVATE MIXSIM_X86_LEVELS)

@@ -18,6 +18,11 @@ constexpr int kMostSteps = 60;
 // A root beyond this lies at infinity: one component wins everywhere.
 constexpr double kFarthestSaddle = 1e7;
 
+/// Keeps a NaN, which tells the caller to compute the pair exactly; xsimd's min may drop it.
+Lanes at_most(Lanes value, double limit) {
+  return select(value > Lanes(limit), Lanes(limit), value);
+}
+
 class Saddle {
  public:
   Saddle(const PairArrays& table, const Scaling& scaling, std::size_t first)
@@ -84,15 +89,16 @@ class Saddle {
     const auto normal_score = [&](Lanes t) {
       const Lanes w = copysign(sqrt(max(Lanes(2.0) * fms(t, slope_, cumulant), Lanes(0.0))), t);
       const Lanes u = t * deviation;
-      return select(abs(u) > Lanes(1e-3), w + log_of_positive(u / w) / w,
+      return select(abs(u) > Lanes(1e-3),
+                    select(abs(w) > Lanes(0.0), w + log_of_positive(u / w) / w, Lanes(NAN)),
                     u + skewness / Lanes(6.0));
     };
     const auto upper_tail = [](Lanes score) {
-      return Lanes(0.5) * erfc(min(score, Lanes(36.0)) * Lanes(0.7071067811865476));
+      return Lanes(0.5) * erfc(at_most(score, 36) * Lanes(0.7071067811865476));
     };
     const Lanes sum = upper_tail(normal_score(t_)) + upper_tail(-normal_score(t_ - one));
-    return select((abs(t_) < Lanes(kFarthestSaddle)) & (curvature_ > Lanes(1e-200)), min(sum, one),
-                  one);
+    return select((abs(t_) < Lanes(kFarthestSaddle)) & (curvature_ > Lanes(1e-200)),
+                  at_most(sum, 1), one);
   }
 
  private:
