@@ -76,12 +76,7 @@ class Replay {
     path_.clear();
     return bisect(ends_, smallest_multiplier(curve_), [&](double midpoint) {
       path_.push_back(midpoint);
-      if (const Measurement* known = find(midpoint)) {
-        const double miss = known->value - goal_.value;
-        return std::abs(miss) <= curve_.tolerance() ? Side::within
-               : miss < 0                           ? Side::below
-                                                    : Side::above;
-      }
+      if (const Measurement* known = find(midpoint)) return curve_.side_of(*known, goal_);
       return midpoint < band.lower   ? Side::below
              : midpoint > band.upper ? Side::above
                                      : Side::within;

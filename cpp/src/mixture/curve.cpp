@@ -142,6 +142,12 @@ void OverlapCurve::complete(Measurement& measurement) {
   compute(measurement, missing, tolerance());
 }
 
+Side OverlapCurve::side_of(const Measurement& measurement, const Goal& goal) const {
+  const double miss = measurement.value - goal.value;
+  if (std::abs(miss) <= tolerance()) return Side::within;
+  return miss < 0 ? Side::below : Side::above;
+}
+
 Verdict OverlapCurve::judge(double multiplier, const Goal& goal) {
   // R's value is within 2 tolerances of the truth, and the band is one wide on each side.
   const double margin = 3 * tolerance();
@@ -155,8 +161,7 @@ Verdict OverlapCurve::judge(double multiplier, const Goal& goal) {
     if (std::abs(miss) > 2 * accuracy + margin) return {miss < 0 ? Side::below : Side::above, {}};
   }
   Measurement measurement = measure(multiplier, goal.summary, tolerance());
-  const double miss = measurement.value - goal.value;
-  if (std::abs(miss) > tolerance()) return {miss < 0 ? Side::below : Side::above, {}};
+  if (const Side side = side_of(measurement, goal); side != Side::within) return {side, {}};
   return {Side::within, std::move(measurement)};
 }
 

@@ -71,6 +71,9 @@ class OverlapCurve {
   /// Computes the missing chances of a measurement at tolerance().
   void complete(Measurement& measurement);
 
+  /// The side of a measurement at tolerance().
+  Side side_of(const Measurement& measurement, const Goal& goal) const;
+
   /// Where R's value lies beside the goal +- tolerance(), by the cheapest means that settles it.
   Verdict judge(double multiplier, const Goal& goal);
 
