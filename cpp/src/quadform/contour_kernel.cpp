@@ -1,5 +1,6 @@
 #include "quadform/contour_kernel.hpp"
 
+#include "base/constants.hpp"
 #include "base/lanes.hpp"
 
 namespace mixsim {
@@ -9,7 +10,6 @@ using xsimd::fma;
 using xsimd::fnma;
 using xsimd::select;
 
-constexpr double kPi = 3.14159265358979323846;
 constexpr int kVectors = kNodes / kLanes;
 
 struct Complex {

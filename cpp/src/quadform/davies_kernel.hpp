@@ -1,11 +1,10 @@
 #pragma once
 
+#include "base/constants.hpp"
 #include "base/dispatch.hpp"
 #include "mixsim/quadform/davies.hpp"
 
 namespace mixsim {
-
-constexpr double kPi = 3.14159265358979323846;
 
 /// P(X < x) for X = sum_k a_k chi^2(df_k, b_k^2 / a_k^2) + N(0, variance), scaled to unit
 /// standard deviation.

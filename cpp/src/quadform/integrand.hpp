@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "base/constants.hpp"
 #include "quadform/contour_kernel.hpp"
 
 namespace mixsim::contour {
 
 using Complex = std::complex<double>;
 
-constexpr double kPi = 3.14159265358979323846;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // The unit of z, in distances to the nearest singularity and in widths of the peak.
